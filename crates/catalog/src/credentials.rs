@@ -1,0 +1,139 @@
+//! Which field names stand for a credential. The gateway masks by this, and the importer holds
+//! operations back by it.
+
+/// Whether a name such as `dbPassword`, `API-KEY` or `client_secret_2` stands for a credential,
+/// and not for something about one, such as `token_type` or `nextPageToken`.
+pub fn names_credential(name: &str) -> bool {
+    let mut last = Word::default();
+    let (mut found, mut ends_with_it) = (false, false);
+    for (position, word) in words(name).enumerate() {
+        if position == 0 && matches!(word.text(), b"has" | b"is" | b"num" | b"max" | b"min") {
+            return false;
+        }
+        let is_credential = is_credential(last.text(), word.text());
+        found |= is_credential;
+        ends_with_it = is_credential || is_credential_when_last(word.text());
+        last = word;
+    }
+    ends_with_it || (found && !is_descriptive(last.text()))
+}
+
+/// Whether a name says something about a credential, such as whose it is or when it ends.
+pub fn describes_credential(name: &str) -> bool {
+    words(name).last().is_some_and(|word| is_descriptive(word.text()))
+}
+
+/// One spelling for all case styles of a name.
+pub fn fold(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+#[rustfmt::skip]
+fn is_credential(before: &[u8], word: &[u8]) -> bool {
+    let word = word.strip_suffix(b"s").filter(|stem| !stem.ends_with(b"s")).unwrap_or(word);
+    // Some names have no word breaks, such as `PGPASSWORD`: the qualifier is then the word's own start.
+    let qualifier = |noun: &[u8]| word.strip_suffix(noun).map(|start| if start.is_empty() { before } else { start });
+    if let Some(kind) = qualifier(b"token") {
+        return !kind.ends_with(b"page") && !matches!(kind,
+            b"continuation" | b"continue" | b"cursor" | b"delta" | b"next" | b"pagination" | b"paging" | b"prev"
+            | b"previous" | b"resume" | b"resumption" | b"scroll" | b"skip" | b"starting" | b"sync");
+    }
+    if let Some(kind) = qualifier(b"key") {
+        return kind.ends_with(b"api") || matches!(kind,
+            b"access" | b"account" | b"admin" | b"app" | b"application" | b"auth" | b"client" | b"consumer"
+            | b"decryption" | b"deploy" | b"encryption" | b"hmac" | b"integration" | b"licence" | b"license"
+            | b"master" | b"pass" | b"preshared" | b"priv" | b"private" | b"recovery" | b"secret" | b"security"
+            | b"service" | b"session" | b"shared" | b"signing" | b"ssh" | b"ssl" | b"subscription" | b"tls"
+            | b"webhook");
+    }
+    match word {
+        b"credential" | b"cred" | b"keytab" | b"mnemonic" | b"passcode" | b"passphrase" | b"psk" | b"pwd" => true,
+        b"pass" => matches!(before,
+            b"" | b"admin" | b"auth" | b"db" | b"ftp" | b"mail" | b"proxy" | b"root" | b"smtp" | b"user"),
+        b"code" => matches!(before, b"backup" | b"recovery"),
+        b"data" | b"material" | b"pem" => before == b"key",
+        b"phrase" | b"word" => before == b"pass",
+        b"string" => before == b"connection",
+        _ => word.ends_with(b"password") || word.ends_with(b"passwd") || word.ends_with(b"secret"),
+    }
+}
+
+/// `Authorization` is a credential, and `authorization_flow` is not.
+fn is_credential_when_last(word: &[u8]) -> bool {
+    matches!(word, b"authorization" | b"bearer" | b"cookie" | b"dsn" | b"jwt" | b"otp" | b"totp")
+}
+
+#[rustfmt::skip]
+fn is_descriptive(word: &[u8]) -> bool {
+    matches!(word,
+        b"algorithm" | b"at" | b"attribute" | b"audience" | b"available" | b"by" | b"changed" | b"count"
+        | b"created" | b"date" | b"days" | b"description" | b"display" | b"domain" | b"duration" | b"email"
+        | b"enabled" | b"endpoint" | b"expiration" | b"expired" | b"expires" | b"expiry" | b"field" | b"fields"
+        | b"file" | b"flow" | b"format" | b"id" | b"identifier" | b"ids" | b"in" | b"intent" | b"issuer" | b"kind"
+        | b"label" | b"length" | b"lifetime" | b"limit" | b"method" | b"methods" | b"mode" | b"modified" | b"name"
+        | b"names" | b"namespace" | b"on" | b"owner" | b"path" | b"pk" | b"policy" | b"provider" | b"ref"
+        | b"requests" | b"required" | b"scope" | b"scopes" | b"seconds" | b"size" | b"source" | b"stage"
+        | b"state" | b"status" | b"strength" | b"supported" | b"symbol" | b"threshold" | b"time" | b"timestamp"
+        | b"ttl" | b"type" | b"types" | b"updated" | b"uri" | b"url" | b"usage" | b"used" | b"user" | b"username"
+        | b"uuid" | b"validity" | b"version")
+}
+
+/// The end of a word in lower case. It needs no allocation, since every key of a reply comes here.
+#[derive(Clone, Copy, Default)]
+pub struct Word {
+    bytes: [u8; 24],
+    len: usize,
+}
+
+impl Word {
+    pub fn text(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+/// The words of a name in any case style. Digits only separate: `APIKey2` is `api`, `key`.
+pub fn words(name: &str) -> impl Iterator<Item = Word> {
+    name.as_bytes().split(|byte| !byte.is_ascii_alphabetic()).flat_map(|mut run| {
+        std::iter::from_fn(move || {
+            let starts_word = |at: &usize| {
+                let is_lower = |at: usize| run.get(at).is_some_and(u8::is_ascii_lowercase);
+                run[*at].is_ascii_uppercase() && (is_lower(at - 1) || is_lower(at + 1))
+            };
+            let end = (1..run.len()).find(starts_word).unwrap_or(run.len());
+            let letters = run.split_off(..end).filter(|letters| !letters.is_empty())?;
+            let mut word = Word::default();
+            word.len = letters.len().min(word.bytes.len());
+            for (kept, letter) in word.bytes.iter_mut().zip(&letters[letters.len() - word.len..]) {
+                *kept = letter.to_ascii_lowercase();
+            }
+            Some(word)
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_known_in_every_case_style() {
+        let names = "password Password2 dbPassword PGPASSWORD db_pass pass_word password_hash secrets client-secret \
+                     SECRET_KEY_BASE aws_secret_access_key token accessToken authtoken page_access_token id_token \
+                     APIKey apikey X-API-Key api_keys API_KEY_PROD privateKeyPem private.key auth_psk key_data \
+                     Authorization Set-Cookie credentials recovery_codes connectionString";
+        for name in names.split_whitespace() {
+            assert!(names_credential(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn counts_flags_references_and_paging_tokens_are_not_credentials() {
+        let names = "key keys public_key topologyKey monkey secretary tokenizer bypass boarding_pass passed address \
+                     token_type token_count max_tokens has_password password_change_date secretName secretKeyRef \
+                     access_key_id token_expires_at authorization_flow cookie_domain nextPageToken next_token \
+                     $skiptoken NextContinuationToken pagetoken";
+        for name in names.split_whitespace() {
+            assert!(!names_credential(name), "{name}");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! How tools appear in `tools/list`. The search tools are described here, although the gateway
+//! runs them, so that `porthole check` can state the list's size.
+
+use serde_json::to_string;
+
+use crate::Catalog;
+
+/// A tool as a client sees it.
+#[derive(Clone, Copy)]
+pub struct Definition<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    /// The members of the input schema's `properties`, as JSON without the braces.
+    pub properties: &'a str,
+    pub required: &'a [&'a str],
+}
+
+/// The arguments that every tool takes.
+const SHARED_PROPERTIES: &str = concat!(
+    r#""fields":{"type":"array","items":{"type":"string"},"description":"Dotted paths to keep in each row"},"#,
+    r#""cursor":{"type":"string","description":"A result's next_cursor"}"#
+);
+
+pub const SEARCH_OPERATIONS: Definition = Definition {
+    name: "search_operations",
+    description: "Finds the read operations of this API that answer a question, best first. Start here, \
+                  then use describe_operation and call_operation.",
+    properties: r#""query":{"type":"string","description":"What you want to read, in plain words"}"#,
+    required: &["query"],
+};
+
+pub const DESCRIBE_OPERATION: Definition = Definition {
+    name: "describe_operation",
+    description: "Shows what one operation returns and the arguments that it takes.",
+    properties: r#""name":{"type":"string","description":"A name from search_operations"}"#,
+    required: &["name"],
+};
+
+pub const CALL_OPERATION: Definition = Definition {
+    name: "call_operation",
+    description: "Runs one read operation and returns the API's data.",
+    properties: concat!(
+        r#""name":{"type":"string","description":"A name from search_operations"},"#,
+        r#""arguments":{"type":"object","additionalProperties":true,"description":"As describe_operation gives them"}"#
+    ),
+    required: &["name"],
+};
+
+impl Definition<'_> {
+    pub fn to_json(&self) -> String {
+        let [name, description] = [self.name, self.description].map(|text| to_string(text).unwrap_or_default());
+        let properties = self.properties;
+        let comma = if properties.is_empty() { "" } else { "," };
+        let required = match self.required {
+            [] => String::new(),
+            names => format!(r#","required":{}"#, to_string(names).unwrap_or_default()),
+        };
+        let schema =
+            format!(r#"{{"type":"object","properties":{{{properties}{comma}{SHARED_PROPERTIES}}}{required}}}"#);
+        let annotations = r#"{"readOnlyHint":true,"destructiveHint":false}"#;
+        format!(r#"{{"name":{name},"description":{description},"inputSchema":{schema},"annotations":{annotations}}}"#)
+    }
+}
+
+/// The result of `tools/list` for a caller who may use every tool.
+pub fn tools_list(catalog: &Catalog) -> String {
+    let search = [SEARCH_OPERATIONS, DESCRIBE_OPERATION, CALL_OPERATION];
+    let search = search.iter().filter(|_| catalog.searchable).map(Definition::to_json);
+    let listed = Some(String::from_utf8_lossy(catalog.listed()).into_owned()).filter(|listed| !listed.is_empty());
+    format!(r#"{{"tools":[{}]}}"#, search.chain(listed).collect::<Vec<_>>().join(","))
+}

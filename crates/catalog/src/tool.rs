@@ -1,0 +1,147 @@
+//! A tool as the gateway calls it: a path and the arguments that fill it.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Tool<'a> {
+    pub name: &'a str,
+    /// The path under the base URL, with `{wire}` where a path argument goes.
+    pub path: &'a str,
+    /// The encoded query that every call sends.
+    pub fixed_query: &'a str,
+    pub args: Vec<Arg<'a>>,
+    /// The sets of filter suffixes that [`Arg::lookups`] points into.
+    pub lookups: Vec<Vec<(&'a str, Lookup)>>,
+    pub paging: Option<Paging<'a>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Arg<'a> {
+    pub name: &'a str,
+    /// The name in the URL or header.
+    pub wire: &'a str,
+    pub place: Place,
+    pub required: bool,
+    pub shape: Shape,
+    /// The type of the value, or of each item.
+    pub scalar: Scalar,
+    pub style: Style,
+    pub explode: bool,
+    /// Whether a path argument may hold `/`.
+    pub slashes: bool,
+    /// The keys that an object accepts. Empty means any.
+    pub keys: Vec<Arg<'a>>,
+    pub lookups: Option<usize>,
+    /// Boxed because most arguments have none, and a tool may have hundreds of arguments.
+    pub limits: Option<Box<Limits<'a>>>,
+}
+
+/// What a value must meet beyond its type. Numbers stay text so that schemas keep their digits.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Limits<'a> {
+    #[serde(borrow)]
+    pub choices: Vec<&'a str>,
+    pub refused: Vec<&'a str>,
+    pub minimum: Option<&'a str>,
+    pub maximum: Option<&'a str>,
+    pub exclusive_minimum: Option<&'a str>,
+    pub exclusive_maximum: Option<&'a str>,
+    pub min_length: Option<usize>,
+    pub max_length: Option<usize>,
+    pub min_items: Option<usize>,
+    pub max_items: Option<usize>,
+    pub pattern: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Place {
+    Path,
+    #[default]
+    Query,
+    Header,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    #[default]
+    Single,
+    Array,
+    Object,
+    /// Any path under the base URL, with an optional query.
+    Subpath,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scalar {
+    String,
+    Integer,
+    Number,
+    Boolean,
+    #[default]
+    Any,
+}
+
+/// OpenAPI's serialisation styles, with Swagger's `tsv` and parameters that are sent as JSON.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Style {
+    #[default]
+    Form,
+    SpaceDelimited,
+    PipeDelimited,
+    TabDelimited,
+    DeepObject,
+    Simple,
+    Label,
+    Matrix,
+    Json,
+}
+
+/// What a filter takes under a suffix such as `__in`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lookup {
+    Same,
+    Csv,
+    List,
+    String,
+    Integer,
+    Number,
+    Boolean,
+}
+
+/// Dotted paths into a reply whose paging the gateway cannot recognise by itself.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Paging<'a> {
+    pub rows: &'a str,
+    pub token: Option<&'a str>,
+    /// The query parameter that asks for another page.
+    pub param: Option<&'a str>,
+    pub total: Option<&'a str>,
+}
+
+impl<'a> Tool<'a> {
+    /// The filter suffixes that `arg` takes.
+    pub fn suffixes(&self, arg: &Arg) -> &[(&'a str, Lookup)] {
+        arg.lookups.and_then(|set| self.lookups.get(set)).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'a> Arg<'a> {
+    /// This argument as it is under a filter suffix.
+    pub fn under(&self, lookup: Lookup) -> Arg<'a> {
+        let single = |scalar| Arg { scalar, explode: true, ..Arg::default() };
+        let array = |explode| Arg { shape: Shape::Array, style: Style::Form, explode, ..self.clone() };
+        match lookup {
+            Lookup::Same => self.clone(),
+            Lookup::Csv => array(false),
+            Lookup::List => array(true),
+            Lookup::String => single(Scalar::String),
+            Lookup::Integer => single(Scalar::Integer),
+            Lookup::Number => single(Scalar::Number),
+            Lookup::Boolean => single(Scalar::Boolean),
+        }
+    }
+}

@@ -1,17 +1,70 @@
+# `make help` lists the targets. What they need and do not find is installed under .tools/.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
+PREFIX ?= $(HOME)/.local
+VENV := .tools/venv/bin
 WASM := target/wasm/wasm32-wasip2/component
-CLI_PROFILE := release
+SPIN_PARTS := -p porthole-spin-settings -p porthole-spin-counter
+SHELL_SCRIPTS := .ci/run $(filter-out %.py %.txt %/__pycache__,$(wildcard scripts/*))
 
-.PHONY: build cli gateway
+.PHONY: help run build cli gateway spin-parts test lint test-tools bench install dist publish
 
-build: gateway
+help: ## List the targets
+	@sed -n 's/^\([a-z]*\):.*## \(.*\)/make \1: \2/p' Makefile
+
+run: gateway ## Serve the demo API on loopback, or your own with SPEC=, CATALOG= or .env
+	@scripts/setup wasmtime scripts
+	@exec $(VENV)/python scripts/run.py
+
+build: gateway spin-parts ## Build the command and the components in dist/
 
 cli:
-	cargo build -p porthole-cli --release --target-dir target
+	@echo "Building the porthole command"
+	cargo build -p porthole-cli --release --locked --target-dir target
 	@mkdir -p dist
-	install target/release/porthole dist/porthole
+	@cmp -s target/release/porthole dist/porthole || install target/release/porthole dist/porthole
 
 gateway: cli
-	scripts/cargo-wasm build -p porthole --profile component
+	@echo "Building the gateway"
+	scripts/cargo-wasm build -p porthole --profile component --locked
 	dist/porthole pack catalogs/swapps.toml --component $(WASM)/porthole.wasm -o dist/porthole.wasm
+
+spin-parts:
+	@echo "Building the components that Spin needs"
+	scripts/cargo-wasm build $(SPIN_PARTS) --profile component --locked
+	@mkdir -p dist
+	cp $(WASM)/porthole_spin_settings.wasm dist/spin-settings.wasm
+	cp $(WASM)/porthole_spin_counter.wasm dist/spin-counter.wasm
+
+test: lint build ## Run the linters and every test
+	cargo test --workspace --locked
+	$(VENV)/pytest
+
+lint: test-tools ## Run the linters
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	scripts/cargo-wasm clippy -p porthole $(SPIN_PARTS) --locked -- -D warnings
+	shellcheck $(SHELL_SCRIPTS)
+	actionlint
+	$(VENV)/ruff check
+	$(VENV)/ruff format --check
+	$(VENV)/mypy
+
+test-tools:
+	@scripts/setup wasmtime demo scripts tests node clients redis-server webdis docker-registry oras shellcheck actionlint
+
+bench: build ## Print the benchmark table
+	@scripts/setup wasmtime demo tests node clients wrk redis-server webdis
+	$(VENV)/python -m bench
+
+# A shell leaves the tilde of PREFIX=~/x alone when it is quoted.
+install: destination = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+install: build ## Install the command and the components under PREFIX (default ~/.local)
+	scripts/install "$(destination)"
+
+dist: build ## Write the release archive, dist/porthole-*.tar.gz
+	scripts/archive
+
+publish: gateway ## Push dist/porthole.wasm to REF=HOST/NAME:TAG as an OCI artifact
+	@scripts/setup oras node clients
+	scripts/publish "$$REF"

@@ -1,0 +1,115 @@
+//! `porthole init`: a project that runs on Spin or wasmtime.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use porthole_catalog::{Upstream, url::Url};
+
+use crate::{check, files, installed, pack, token};
+
+const CATALOG: &str = "catalog.toml";
+const STARTER_CATALOG: &str = include_str!("../templates/catalog.toml");
+const SETTINGS: &str = include_str!("../templates/settings.env");
+const GITIGNORE: &str = ".env\n.spin/\nspin-dependencies.wit\n";
+/// A project's manifests are the repository's own, so that the list of settings is kept in one place.
+const MANIFEST: &str = include_str!("../../../spin.toml");
+const CLOUD_MANIFEST: &str = include_str!("../../../spin-cloud.toml");
+const SPIN_COMPONENTS: [&str; 2] = ["spin-settings.wasm", "spin-counter.wasm"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The project's folder. No file in it is overwritten
+    dir: PathBuf,
+    /// An OpenAPI file or URL to import, in place of the example catalog
+    #[arg(long, value_name = "SPEC")]
+    from: Option<String>,
+    #[command(flatten)]
+    component: installed::Component,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let gateway = args.component.find()?;
+    let text = match &args.from {
+        Some(_) => anyhow::bail!("IMPORT"),
+        None => STARTER_CATALOG.to_owned(),
+    };
+    let compiled = check::compile(Path::new(CATALOG), &text)?;
+    let upstream = check::open(&compiled)?.upstream;
+    let manifest = adapt(MANIFEST, &upstream)?;
+    let names = setting_names(&manifest);
+    let example = example_settings(&names);
+    let (token, key) = token::generate()?;
+    let settings = example.replace("#EDGE_TOKENS='{}'", &format!(r#"EDGE_TOKENS='{{"{key}":"me"}}'"#));
+
+    let mut project: Vec<(&str, Vec<u8>)> = vec![
+        (".gitignore", GITIGNORE.into()),
+        (".env.example", example.into()),
+        (".env", settings.into()),
+        (CATALOG, text.into()),
+        (installed::GATEWAY, pack::pack(&gateway, &compiled.bytes)?),
+    ];
+    // A registry holds the gateway alone, which is all that wasmtime needs.
+    let for_spin = SPIN_COMPONENTS.iter().all(|name| gateway.with_file_name(name).is_file());
+    if for_spin {
+        project.extend([("spin.toml", manifest.into()), ("spin-cloud.toml", adapt(CLOUD_MANIFEST, &upstream)?.into())]);
+        for name in SPIN_COMPONENTS {
+            project
+                .push((name, fs::read(gateway.with_file_name(name)).with_context(|| format!("cannot read {name}"))?));
+        }
+    }
+    write(&args.dir, &project)?;
+
+    let options: String = names.iter().map(|name| format!(" --env {name}")).collect();
+    println!("Wrote {}. Your token, shown only this once:\n\n{token}\n", args.dir.display());
+    println!("In that folder, put your API's URL and credential in .env. Then serve http://127.0.0.1:3000/mcp with\n");
+    println!("(set -a && . ./.env && exec wasmtime serve -Scli --addr 127.0.0.1:3000{options} porthole.wasm)\n");
+    if for_spin {
+        println!("or with\n\nspin up");
+    } else {
+        println!("There is no spin.toml: {} of a release archive were not found.", SPIN_COMPONENTS.join(" and "));
+    }
+    Ok(())
+}
+
+/// The repository's manifest, for a project's files and its catalog's API.
+fn adapt(manifest: &str, upstream: &Upstream) -> Result<String> {
+    let mut manifest = manifest
+        .replace("swapps_api_", "api_")
+        .replace("\"dist/", "\"")
+        .replace("make build", "porthole pack catalog.toml --component porthole.wasm -o porthole.wasm");
+    let origin = match upstream.base_url {
+        Some(url) => {
+            manifest = manifest.replace("{ required = true }", r#"{ default = "" }"#);
+            format!(r#"{{ default = "{}" }}"#, Url::parse_base(url).map_err(|fault| anyhow!(fault))?.origin())
+        }
+        None => "{ required = true }".into(),
+    };
+    Ok(manifest.replace(r#"{ default = "https://app.swapps.com" }"#, &origin))
+}
+
+/// Those that the manifest hands to the gateway, in lines of the form `name = "{{ name }}"`.
+fn setting_names(manifest: &str) -> Vec<String> {
+    manifest.lines().filter_map(|line| line.split_once(r#" = "{{"#)).map(|(name, _)| name.to_uppercase()).collect()
+}
+
+fn example_settings(names: &[String]) -> String {
+    // An empty RATE_LIMIT_URL would turn Spin's own counter off.
+    let handed_on = names.iter().filter(|name| *name != "RATE_LIMIT_URL");
+    handed_on.fold(SETTINGS.into(), |text, name| text + &format!("SPIN_VARIABLE_{name}=\"${{{name}}}\"\n"))
+}
+
+fn write(dir: &Path, project: &[(&str, Vec<u8>)]) -> Result<()> {
+    for (name, _) in project {
+        let path = dir.join(name);
+        ensure!(!path.exists(), "{} exists already; name a new folder", path.display());
+    }
+    for (name, bytes) in project {
+        files::write_atomically(&dir.join(name), bytes)?;
+    }
+    #[cfg(unix)]
+    fs::set_permissions(dir.join(".env"), std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! The `porthole` command. Each subcommand has a file of its name.
+
+mod check;
+mod doctor;
+mod embed;
+mod files;
+mod http;
+mod init;
+mod installed;
+mod pack;
+mod token;
+
+use std::{io, process::ExitCode};
+
+use clap::{CommandFactory, Parser};
+
+/// Put a REST API in front of AI clients, as a read-only MCP server
+#[derive(Parser)]
+#[command(name = "porthole", version, after_help = AFTER_HELP)]
+enum Command {
+    /// Write a project that runs on Spin or wasmtime
+    Init(init::Args),
+    /// Report a catalog's errors, or else its tools
+    Check(check::Args),
+    /// Write a gateway that serves a catalog
+    Pack(pack::Args),
+    /// Make a token for a user, and its entry for EDGE_TOKENS
+    Token(token::Args),
+    /// Try a running gateway, and say what to fix
+    Doctor(doctor::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+const AFTER_HELP: &str = "\
+From an OpenAPI file to a gateway:
+  porthole import openapi.yaml -o catalog.toml
+  porthole pack catalog.toml -o gateway.wasm
+
+Exit status: 0 on success, 1 on failure, 2 for wrong usage.";
+
+fn main() -> ExitCode {
+    // `porthole check catalog.toml | head` should end quietly, as other commands do.
+    sigpipe::reset();
+    let outcome = match Command::parse() {
+        Command::Init(args) => init::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Pack(args) => pack::run(args),
+        Command::Token(args) => token::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Command::command(), "porthole", &mut io::stdout());
+            Ok(())
+        }
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

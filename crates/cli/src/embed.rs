@@ -147,3 +147,101 @@ fn write_segments(segments: Vec<Segment>) -> DataSection {
     }
     section
 }
+
+#[cfg(test)]
+mod tests {
+    use wasmparser::{Parser, Payload};
+
+    use super::*;
+
+    const SLOT: usize = 1029;
+
+    /// A component whose second module has a slot, in two pages of memory.
+    fn gateway(marker: &[u8], format: u32) -> Vec<u8> {
+        let mut memory = MemorySection::new();
+        memory.memory(MemoryType { minimum: 2, maximum: None, memory64: false, shared: false, page_size_log2: None });
+        let mut data = DataSection::new();
+        let slot = [b"other", marker, &format.to_le_bytes(), &[0xff; 8], b"more"].concat();
+        data.passive(*b"passive").active(0, &ConstExpr::i32_const(1024), slot);
+        let mut module = wasm_encoder::Module::new();
+        module.section(&memory).section(&DataCountSection { count: 2 }).section(&data);
+
+        let mut component = COMPONENT_HEADER.to_vec();
+        for module in [MODULE_HEADER, module.as_slice()] {
+            component.push(CORE_MODULE);
+            module.encode(&mut component);
+        }
+        component
+    }
+
+    /// What a new instance would find through its slot.
+    fn catalog_of(component: &[u8]) -> Vec<u8> {
+        wasmparser::validate(component).unwrap();
+        let mut memory = Vec::new();
+        for payload in Parser::new(0).parse_all(component) {
+            match payload.unwrap() {
+                Payload::MemorySection(section) => {
+                    memory = vec![0; section.into_iter().next().unwrap().unwrap().initial as usize * PAGE as usize];
+                }
+                Payload::DataSection(section) => {
+                    for data in section.into_iter().map(Result::unwrap) {
+                        if let DataKind::Active { offset_expr, .. } = data.kind
+                            && let Ok(Operator::I32Const { value }) = offset_expr.get_operators_reader().read()
+                        {
+                            memory[value as usize..][..data.data.len()].copy_from_slice(data.data);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        let field = |index: usize| u32::from_le_bytes(memory[SLOT + MARKER.len()..].as_chunks().0[index]) as usize;
+        assert!(field(1) >= 2 * PAGE as usize, "the catalog is in the gateway's own pages");
+        memory[field(1)..][..field(2)].to_vec()
+    }
+
+    fn refusal(component: &[u8]) -> String {
+        embed(component, b"catalog").unwrap_err().to_string()
+    }
+
+    #[test]
+    fn the_slot_leads_to_the_catalog_at_any_size() {
+        for length in [1, 65_535, 65_536, 65_537, 300_000] {
+            let catalog: Vec<u8> = (0..length).map(|index| (index % 251 + 1) as u8).collect();
+            assert!(catalog_of(&embed(&gateway(&MARKER, FORMAT), &catalog).unwrap()) == catalog, "{length}");
+        }
+    }
+
+    #[test]
+    fn packing_again_leaves_no_trace_of_the_old_catalog() {
+        let bare = gateway(&MARKER, FORMAT);
+        let old = embed(&bare, &MARKER.repeat(20_000)).unwrap();
+        assert_eq!(embed(&old, b"new").unwrap(), embed(&bare, b"new").unwrap());
+    }
+
+    #[test]
+    fn refuses_what_is_no_gateway_of_this_format() {
+        assert!(refusal(b"version = 1").contains("not a WebAssembly component"));
+        assert!(refusal(MODULE_HEADER).contains("not a WebAssembly component"));
+        assert!(refusal(&gateway(b"something else..", FORMAT)).contains("not a Porthole gateway"));
+        assert!(refusal(&gateway(&MARKER, 99)).contains("catalog format 99"));
+    }
+
+    #[test]
+    fn refuses_a_component_that_was_cut_short() {
+        let whole = gateway(&MARKER, FORMAT);
+        assert!((0..whole.len()).all(|length| embed(&whole[..length], b"catalog").is_err()));
+    }
+
+    #[test]
+    fn a_damaged_component_causes_no_panic() {
+        let mut random = fastrand::Rng::with_seed(7);
+        let refused = (0..5000).filter(|_| {
+            let mut damaged = gateway(&MARKER, FORMAT);
+            let at = random.usize(..damaged.len());
+            damaged[at] = random.u8(..);
+            embed(&damaged, b"catalog").is_err()
+        });
+        assert!(refused.count() > 0);
+    }
+}

@@ -190,6 +190,13 @@ fn advice_for_tool_error(text: &str) -> &'static str {
         None if text.contains("is not set") => {
             "That setting is missing. On wasmtime, pass it with --env NAME; on Spin, it is a variable in lower case."
         }
+        None if text.trim_start_matches("Error: ").split(' ').next().is_some_and(is_setting_name) => {
+            "Correct the setting that the error names."
+        }
         None => "Check the base URL, that the gateway's host can reach the API, and the tool's arguments.",
     }
+}
+
+fn is_setting_name(word: &str) -> bool {
+    word.contains('_') && !word.contains(char::is_lowercase)
 }

@@ -1,7 +1,7 @@
 //! `porthole token`: a new token, and the entry that lets it in without holding it.
 
 use anyhow::{Context, Result, ensure};
-use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use chrono::{DateTime, NaiveDate, NaiveTime, SecondsFormat, Utc};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
@@ -52,10 +52,13 @@ pub fn generate() -> Result<(String, String)> {
 /// A date means the start of that day in UTC, as it does to the gateway.
 fn future_time(text: &str) -> Result<String> {
     const FORM: &str = "expected a date such as 2030-12-31, or a time such as 2030-12-31T18:00:00Z";
-    let (time, canonical) = match Date::strptime("%Y-%m-%d", text) {
-        Ok(date) => (date.to_zoned(TimeZone::UTC)?.timestamp(), date.to_string()),
-        Err(_) => text.parse::<Timestamp>().map(|time| (time, time.to_string())).ok().context(FORM)?,
+    let (time, canonical) = match text.parse::<NaiveDate>() {
+        Ok(date) => (date.and_time(NaiveTime::MIN).and_utc(), date.to_string()),
+        Err(_) => {
+            let time = DateTime::parse_from_rfc3339(text).ok().context(FORM)?.to_utc();
+            (time, time.to_rfc3339_opts(SecondsFormat::AutoSi, true))
+        }
     };
-    ensure!(time > Timestamp::now(), "{time} is in the past");
+    ensure!(time > Utc::now(), "{time} is in the past");
     Ok(canonical)
 }

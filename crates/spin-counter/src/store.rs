@@ -24,6 +24,8 @@ impl Store {
         }
         // Waiting for the disk would queue a burst of requests past the gateway's deadline.
         database.execute("PRAGMA synchronous = OFF", &[])?;
+        // So would writers that wait for readers. This fails only while another request is setting it.
+        database.execute("PRAGMA journal_mode = WAL", &[]).ok();
         database.execute(
             "CREATE TABLE IF NOT EXISTS porthole_counts (key TEXT PRIMARY KEY, hour INTEGER, count INTEGER)",
             &[],

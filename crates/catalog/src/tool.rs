@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Tool<'a> {
     pub name: &'a str,
     /// The path under the base URL, with `{wire}` where a path argument goes.

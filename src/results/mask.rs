@@ -1,0 +1,222 @@
+//! What stays hidden: values under names of credentials, and the upstream credential itself.
+
+use std::borrow::Cow;
+
+use memchr::memmem;
+use percent_encoding::percent_decode_str;
+use porthole_catalog::credentials::{describes_credential, fold, names_credential, words};
+use porthole_catalog::{Results, Tool};
+
+use super::pager::is_paging_key;
+use crate::arguments::Query;
+use crate::audit::clip;
+use crate::json::Escapes;
+
+pub const REDACTED: &str = "[redacted]";
+
+/// A credential shorter than this is masked only as a whole word, or it would riddle all text.
+const DISTINCTIVE_BYTES: usize = 8;
+
+/// What a key means for its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// It says something about a credential, like `expires`.
+    Descriptive,
+    /// Its value may name a credential that stands beside it.
+    Name,
+    /// `key`: a name, or a token object's secret.
+    Key,
+    Value,
+    Credential,
+    /// Several credentials, like `api_keys`.
+    Credentials,
+    /// A credential that people may make of digits alone.
+    Password,
+    /// The catalog hides it.
+    Sealed,
+    /// The catalog shows it.
+    Allowed,
+}
+
+/// How much is hidden in a part of a reply.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Zone {
+    Open,
+    /// Objects here are about credentials, so `key` and `value` are hidden.
+    Secretive,
+    /// Strings are hidden, but for those that only describe a credential.
+    Hidden,
+    /// All strings are hidden.
+    AllText,
+    /// All strings and numbers are hidden.
+    Sealed,
+}
+
+impl Zone {
+    /// The zone of a member's value, which starts with the byte `first`.
+    #[inline(always)]
+    pub fn enter(self, role: Role, first: u8) -> Zone {
+        match (self, role) {
+            (_, Role::Plain) => self,
+            (Zone::Sealed, _) | (_, Role::Sealed) => Zone::Sealed,
+            (_, Role::Allowed) => Zone::Open,
+            (_, Role::Password) if first.is_ascii_digit() => Zone::Sealed,
+            (_, Role::Credentials) if first == b'{' => Zone::AllText,
+            (_, Role::Credential | Role::Credentials | Role::Password) => self.max(Zone::Hidden),
+            (Zone::Hidden, Role::Descriptive | Role::Name) => Zone::Secretive,
+            (Zone::Secretive, Role::Key) => Zone::Hidden,
+            // An array under `value` is OData's rows.
+            (Zone::Secretive, Role::Value) if first != b'[' => Zone::Hidden,
+            _ => self,
+        }
+    }
+}
+
+pub struct Mask<'a> {
+    rules: &'a Results<'a>,
+    secrets: Vec<String>,
+    /// The zone of the whole reply.
+    pub zone: Zone,
+}
+
+impl<'a> Mask<'a> {
+    pub fn new(rules: &'a Results<'a>, mut secrets: Vec<String>, path: &str) -> Self {
+        secrets.retain(|secret| !secret.is_empty());
+        let is_secretive = percent_decode_str(path).decode_utf8_lossy().split('/').any(names_credential);
+        Mask { rules, secrets, zone: if is_secretive { Zone::Secretive } else { Zone::Open } }
+    }
+
+    pub fn role(&self, key: &str) -> Role {
+        if !(self.rules.hide.is_empty() && self.rules.allow.is_empty()) {
+            let folded = fold(key);
+            if self.rules.hide.contains(&&*folded) {
+                return Role::Sealed;
+            } else if self.rules.allow.contains(&&*folded) {
+                return Role::Allowed;
+            }
+        }
+        let (count, before, last) =
+            words(key).fold(Default::default(), |(count, _, last): (usize, _, _), word| (count + 1, last, word));
+        let is_bare = count == 1;
+        #[rustfmt::skip]
+        let is_of_setting = count == 2 && matches!(porthole_catalog::credentials::Word::text(&before),
+            b"attribute" | b"config" | b"current" | b"default" | b"env" | b"field" | b"header" | b"meta" | b"option"
+            | b"param" | b"parameter" | b"property" | b"setting" | b"variable");
+        match (names_credential(key), last.text()) {
+            (true, b"password" | b"passcode" | b"passwd" | b"pwd" | b"otp") => Role::Password,
+            (true, b"keys" | b"passwords" | b"secrets" | b"tokens") => Role::Credentials,
+            (true, _) => Role::Credential,
+            (_, b"key") if is_bare => Role::Key,
+            (_, b"name" | b"key") if is_bare || is_of_setting => Role::Name,
+            (_, b"field" | b"header" | b"kind" | b"label" | b"setting" | b"type" | b"variable") if is_bare => {
+                Role::Name
+            }
+            (_, b"value" | b"values" | b"val") if is_bare || is_of_setting => Role::Value,
+            _ if describes_credential(key) => Role::Descriptive,
+            _ => Role::Plain,
+        }
+    }
+
+    /// Whether a name, which may be data such as `DB_PASSWORD`, stands for something hidden.
+    /// Of a phrase only the end counts: "Deploy token" does, and "Password reset emails" does not.
+    pub fn hides(&self, name: &str) -> bool {
+        let is_hidden = |name: &str| Zone::Open.enter(self.role(name), b'"') >= Zone::Hidden;
+        match name.trim().rsplit_once(' ') {
+            None => is_hidden(name),
+            Some((start, last)) => is_hidden(last) || (is_hidden(name) && !is_hidden(start)),
+        }
+    }
+
+    /// Which of the strings in `json` must be decoded and searched for the credential. One search
+    /// of the whole text, for a part that no encoder changes, clears nearly all of them.
+    pub fn suspects(&self, json: &str) -> Escapes {
+        let suspects = self.secrets.iter().map(|secret| {
+            let runs = secret.split(|char: char| !char.is_ascii_alphanumeric() && !"-._".contains(char));
+            let run = runs.max_by_key(|run| run.len()).unwrap_or_default();
+            if memmem::find(json.as_bytes(), run.as_bytes()).is_some() { Escapes::None } else { Escapes::Disguising }
+        });
+        suspects.min().unwrap_or(Escapes::Disguising)
+    }
+
+    /// The text without the upstream credential, be it plain or percent-encoded.
+    pub fn scrub<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let mut text = Cow::from(text);
+        for secret in &self.secrets {
+            if let Some(cleaned) = without(&text, secret) {
+                text = cleaned.into();
+            }
+        }
+        text
+    }
+
+    /// A hidden field by which a query filters or orders: the rows that came back would spell its
+    /// value out.
+    pub fn hidden_filter(&self, query: &Query, tool: &Tool) -> Option<String> {
+        let about_credentials = || self.zone == Zone::Secretive || query.0.iter().any(|pair| self.hides(&pair.text()));
+        let zone = if query.0.is_empty() || !about_credentials() { Zone::Open } else { Zone::Secretive };
+        let paging_param = tool.paging.and_then(|paging| paging.param);
+        for pair in query.0.iter().filter(|pair| Some(&*pair.key) != paging_param) {
+            let text = pair.text();
+            // Text in single quotes is a literal, as in OData's `name eq 'password'`.
+            let expression = text.split('\'').step_by(2).filter(|_| names_fields(&pair.key));
+            let keys = Some(&*pair.key).filter(|key| !is_paging_key(key) || self.role(key) == Role::Sealed);
+            let names = keys.into_iter().chain(expression).flat_map(|text| text.split("__"));
+            let mut names =
+                names.flat_map(|text| text.split(|char: char| !char.is_alphanumeric() && !"_-".contains(char)));
+            // `key=DB_PASSWORD` picks a row by its name, and tells nothing of the value.
+            let is_own_name = |name: &str| self.role(name) == Role::Key && self.zone == Zone::Open;
+            if let Some(name) = names.find(|name| self.is_filtered_field(name, zone) && !is_own_name(name)) {
+                return Some(clip(name.trim_start_matches('-')));
+            }
+        }
+        None
+    }
+
+    /// Whether a filter's name is a hidden field, alone or with an operator as in `ssn_like`.
+    fn is_filtered_field(&self, name: &str, zone: Zone) -> bool {
+        let is_hidden = |name: &str| zone.enter(self.role(name), b'"') >= Zone::Hidden;
+        let stem = name.rsplit_once('_').filter(|(_, operator)| OPERATORS.split(' ').any(|it| it == *operator));
+        is_hidden(name) || stem.is_some_and(|(stem, _)| is_hidden(stem))
+    }
+}
+
+const OPERATORS: &str =
+    "asc cont contains desc end endswith eq ge gt gte gteq in le like lt lte lteq matches max min ne start startswith";
+
+/// Whether a query parameter's value is a list of fields or an expression over them.
+#[rustfmt::skip]
+fn names_fields(key: &str) -> bool {
+    matches!(&*fold(key),
+        "aggregate" | "apply" | "compute" | "distinct" | "fieldselector" | "filter" | "filters" | "group" | "groupby"
+        | "o" | "order" | "orderby" | "ordering" | "searchfield" | "searchfields" | "sort" | "sortby" | "sortfield"
+        | "sortkey" | "sorts" | "where")
+}
+
+/// The text with `secret` masked, or `None` if it holds none.
+fn without(text: &str, secret: &str) -> Option<String> {
+    let (bytes, first) = (text.as_bytes(), secret.as_bytes()[0]);
+    let is_word = |at: Option<usize>| at.and_then(|at| bytes.get(at)).is_some_and(u8::is_ascii_alphanumeric);
+    let (mut cleaned, mut copied) = (String::new(), 0);
+    for start in memchr::memchr3_iter(first, b'%', if first == b' ' { b'+' } else { first }, bytes) {
+        let Some(end) = spelling(&bytes[start..], secret.as_bytes()).map(|length| start + length) else { continue };
+        let stands_out = secret.len() >= DISTINCTIVE_BYTES || !(is_word(start.checked_sub(1)) || is_word(Some(end)));
+        if start >= copied && stands_out && text.is_char_boundary(end) {
+            cleaned.extend([&text[copied..start], REDACTED]);
+            copied = end;
+        }
+    }
+    (copied > 0).then(|| cleaned + &text[copied..])
+}
+
+/// The length of `secret` at the start of `text`, where any of its bytes may be percent-encoded.
+fn spelling(text: &[u8], secret: &[u8]) -> Option<usize> {
+    if text.starts_with(secret) {
+        return Some(secret.len());
+    }
+    secret.iter().try_fold(0, |at, &byte| match text[at..] {
+        [b'%', high, low, ..] if hex::FromHex::from_hex([high, low]) == Ok([byte]) => Some(at + 3),
+        [next, ..] if next == byte || (next, byte) == (b'+', b' ') => Some(at + 1),
+        _ => None,
+    })
+}

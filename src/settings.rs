@@ -1,0 +1,63 @@
+//! The operator's settings. Each is read where it is needed, so a request pays only for its own.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::host::Host;
+
+pub struct Settings(Vec<(String, String)>);
+
+impl Settings {
+    pub fn new(variables: Vec<(String, String)>) -> Self {
+        Settings(variables)
+    }
+
+    /// An empty value counts as unset. Space around a value is dropped: secrets that come from
+    /// files tend to end in a line break, or start with a byte order mark.
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
+        let (_, value) = self.0.iter().find(|(key, _)| key == name)?;
+        Some(value.trim_start_matches('\u{feff}').trim()).filter(|value| !value.is_empty())
+    }
+
+    /// The setting as a `T`, where `form` says what a right value looks like.
+    pub(crate) fn parse<T: FromStr>(&self, name: &str, form: &str) -> Result<Option<T>, BadSetting> {
+        self.get(name).map(|value| value.parse().map_err(|_| BadSetting::new(name, form))).transpose()
+    }
+}
+
+/// Names a setting and what is wrong with it, never its value.
+#[derive(Clone, Debug)]
+pub struct BadSetting(String);
+
+impl BadSetting {
+    pub fn new(name: &str, fault: &str) -> Self {
+        BadSetting(format!("{name} {fault}"))
+    }
+
+    /// Tells the operator, and returns the same words for the caller.
+    pub fn report(&self, host: &dyn Host) -> String {
+        host.warn(&self.0);
+        self.0.clone()
+    }
+}
+
+/// A credential. It cannot be printed by accident.
+#[derive(Clone)]
+pub struct Secret<'a>(Cow<'a, str>);
+
+impl<'a> Secret<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        Secret(text.into())
+    }
+
+    pub fn expose(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Secret<'_> {
+    fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! A reply's bytes as text: inflated, decoded, and told apart by kind.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use encoding_rs::{Encoding, UTF_8};
+use flate2::bufread::{DeflateDecoder, MultiGzDecoder, ZlibDecoder};
+
+use crate::audit::clip;
+use crate::host::Fetched;
+use crate::http::{Headers, MediaType};
+use crate::json::Json;
+
+/// Fits three times into the 128 MB that edge hosts commonly give an instance.
+pub const MAX_BYTES: usize = 32 << 20;
+pub const TOO_LARGE: &str = "the reply is over the limit of 32 MiB. Ask for fewer rows.";
+
+pub struct Body {
+    pub text: String,
+    pub form: Form,
+    /// The `Link` header's next page.
+    pub next_link: Option<String>,
+    /// The `X-Total-Count` header.
+    pub total: Option<u64>,
+    /// The charset in which the bytes were not valid.
+    misdecoded: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Json,
+    Csv,
+    Plain,
+    Html,
+    /// Text with a structure that the mask cannot follow, such as XML or YAML.
+    Other,
+    /// The text describes the bytes.
+    Binary,
+}
+
+impl Body {
+    pub fn json(text: String) -> Self {
+        Body { text, form: Form::Json, next_link: None, total: None, misdecoded: None }
+    }
+
+    pub fn read(reply: Fetched) -> Result<Self, String> {
+        let Fetched { headers, body, .. } = reply;
+        let codings: Vec<_> = headers.all("content-encoding").flat_map(|list| list.split(',')).collect();
+        let bytes = codings.iter().rev().try_fold(body, |bytes, coding| inflate(bytes, coding))?;
+        let media = MediaType(headers.get("content-type").unwrap_or_default());
+        let (essence, size) = (media.essence(), bytes.len());
+        let declared = declared_form(&essence);
+        let (text, misdecoded) = if declared == Form::Binary { (String::new(), None) } else { decode(bytes, media)? };
+        let is_binary =
+            declared == Form::Binary || (essence.is_empty() && (misdecoded.is_some() || text.contains('\0')));
+        if is_binary && size > 0 {
+            let kind = if essence.is_empty() { "no declared type".into() } else { clip(&essence) };
+            let description = format!("The reply is binary ({kind}, {size} bytes), and is not shown.");
+            return Ok(Body { form: Form::Binary, ..Body::json(description) });
+        }
+        let total = headers.get("x-total-count").or(headers.get("x-total")).and_then(|count| count.parse().ok());
+        Ok(Body { form: actual_form(declared, &text), text, next_link: next_link(&headers), total, misdecoded })
+    }
+
+    /// The body of a successful reply, unless it only looks like one.
+    pub fn into_data(self) -> Result<Self, String> {
+        if let Some(charset) = self.misdecoded {
+            return Err(format!("the reply is not valid {charset}: the API must declare its charset in Content-Type."));
+        }
+        if self.text.trim_ascii_start().is_empty() {
+            return Ok(Body { text: "null".into(), form: Form::Json, ..self });
+        }
+        if self.form == Form::Html {
+            return Err("the API answered with an HTML page, not data. It may be a login page: check the base URL and the credential.".into());
+        }
+        Ok(self)
+    }
+}
+
+fn declared_form(essence: &str) -> Form {
+    let (kind, subtype) = essence.split_once('/').unwrap_or(("text", "plain"));
+    match (kind, subtype.rsplit('+').next().unwrap_or_default().trim_start_matches("x-")) {
+        ("image" | "audio" | "video" | "font", _) => Form::Binary,
+        _ if subtype.contains("html") => Form::Html,
+        (_, "json") => Form::Json,
+        (_, "csv" | "tab-separated-values") => Form::Csv,
+        (_, "plain" | "markdown") => Form::Plain,
+        ("text", _) | (_, "xml" | "yaml" | "toml" | "ndjson" | "jsonl" | "javascript" | "www-form-urlencoded") => {
+            Form::Other
+        }
+        _ if subtype.contains("json") => Form::Other,
+        _ => Form::Binary,
+    }
+}
+
+/// Servers mislabel JSON, which must still be masked as JSON, and login pages.
+fn actual_form(declared: Form, text: &str) -> Form {
+    let start = text.trim_ascii_start().as_bytes();
+    let starts_with = |prefix: &[u8]| start.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+    match start.first() {
+        Some(b'<') if starts_with(b"<!doctype html") || starts_with(b"<html") => Form::Html,
+        Some(b'<') if declared == Form::Plain => Form::Other,
+        Some(b'{' | b'[') if declared != Form::Json && Json::parse(text).is_ok() => Form::Json,
+        Some(b'{') if declared == Form::Plain => Form::Other,
+        _ => declared,
+    }
+}
+
+fn inflate(bytes: Vec<u8>, coding: &str) -> Result<Vec<u8>, String> {
+    let decoder: Box<dyn Read> = match (&*coding.trim().to_ascii_lowercase(), &bytes[..]) {
+        ("" | "identity", _) | (_, []) => return Ok(bytes),
+        ("gzip" | "x-gzip", packed) => Box::new(MultiGzDecoder::new(packed)),
+        // The standard wraps `deflate` in zlib, and some servers do not.
+        ("deflate", packed @ [method, flags, ..])
+            if method & 15 == 8 && u16::from_be_bytes([*method, *flags]) % 31 == 0 =>
+        {
+            Box::new(ZlibDecoder::new(packed))
+        }
+        ("deflate", packed) => Box::new(DeflateDecoder::new(packed)),
+        (other, _) => {
+            return Err(format!("the reply has Content-Encoding `{}`; only gzip and deflate can be read.", clip(other)));
+        }
+    };
+    let (mut decoder, mut inflated) = (decoder.take(MAX_BYTES as u64), Vec::with_capacity(1 << 15));
+    let beyond = decoder.read_to_end(&mut inflated).and_then(|_| decoder.into_inner().read(&mut [0]));
+    match beyond {
+        Ok(0) => Ok(inflated),
+        Ok(_) => Err(TOO_LARGE.into()),
+        Err(error) => Err(format!("the reply could not be inflated: {error}")),
+    }
+}
+
+fn decode(bytes: Vec<u8>, media: MediaType) -> Result<(String, Option<&'static str>), String> {
+    let named = |label: &str| {
+        Encoding::for_label(label.as_bytes()).ok_or(format!("the reply's charset `{}` is unknown.", clip(label)))
+    };
+    let (text, encoding, is_invalid) = media.parameter("charset").map_or(Ok(UTF_8), named)?.decode(&bytes);
+    let misdecoded = is_invalid.then(|| encoding.name());
+    match text {
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            // SAFETY: `text` is a `str` that borrows all of `bytes`. This saves a copy of the body.
+            #[allow(unsafe_code)]
+            Ok((unsafe { String::from_utf8_unchecked(bytes) }, misdecoded))
+        }
+        text => Ok((text.into_owned(), misdecoded)),
+    }
+}
+
+/// The target of `rel="next"` in RFC 8288's `<url>; rel="next", <url>; rel="last"`.
+fn next_link(headers: &Headers) -> Option<String> {
+    let mut links = headers.all("link").flat_map(|list| list.split('<')).filter_map(|link| link.split_once('>'));
+    let is_next = |parameters: &str| {
+        let relations = MediaType(parameters.trim_end_matches([',', ' '])).parameter("rel").unwrap_or_default();
+        relations.split(' ').any(|relation| relation.eq_ignore_ascii_case("next"))
+    };
+    links.find(|(_, parameters)| is_next(parameters)).map(|(url, _)| url.into())
+}

@@ -1,0 +1,118 @@
+//! The component's edge, and the only module that touches WASI. It makes direct, blocking calls:
+//! the gateway does one thing at a time, and an executor would cost more than most requests do.
+
+mod fetch;
+mod memory;
+mod streams;
+
+use std::cell::OnceCell;
+use std::time::Duration;
+
+use wasi::cli::{environment, stderr, stdout};
+use wasi::clocks::{monotonic_clock, wall_clock};
+use wasi::http::types::{Fields, IncomingRequest, Method, OutgoingBody, OutgoingResponse, ResponseOutparam};
+
+use self::streams::Deadline;
+use crate::host::{Failure, Fetched, Get, Host};
+use crate::http::{Headers, Request, Response};
+use crate::{Gateway, Settings};
+
+/// How long a client may take to send its body.
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+
+thread_local! {
+    static GATEWAY: OnceCell<&'static Gateway<'static>> = const { OnceCell::new() };
+}
+
+struct Wasi;
+
+#[allow(unsafe_code)]
+mod export {
+    use super::Wasi;
+    wasi::http::proxy::export!(Wasi);
+}
+
+impl wasi::exports::http::incoming_handler::Guest for Wasi {
+    fn handle(incoming: IncomingRequest, outparam: ResponseOutparam) {
+        let start = || {
+            let settings = Box::leak(Box::new(Settings::new(environment::get_environment())));
+            &*Box::leak(Box::new(Gateway::new(settings, memory::catalog())))
+        };
+        let gateway = GATEWAY.with(|gateway| *gateway.get_or_init(start));
+        let method = incoming.method();
+        let body = |headers: &Headers, limit: usize| {
+            let body = incoming.consume().or(Err(Failure::CutShort))?;
+            streams::read(&body, headers, limit, &Deadline::after(BODY_TIMEOUT), true)
+        };
+        let target = incoming.path_with_query().unwrap_or_default();
+        let request = Request {
+            method: name(&method),
+            target: &target,
+            headers: Headers(incoming.headers().entries()),
+            body: &body,
+        };
+        respond(gateway.handle(&request, &Wasi), outparam);
+    }
+}
+
+fn respond(response: Response, outparam: ResponseOutparam) {
+    let Response { status, mut headers, body } = response;
+    if status != 204 {
+        headers.set("content-length", body.len().to_string());
+    }
+    let outgoing = OutgoingResponse::new(Fields::from_list(&headers.0).unwrap_or_else(|_| Fields::new()));
+    if status != 200 {
+        let _ = outgoing.set_status_code(status);
+    }
+    let sink = outgoing.body();
+    ResponseOutparam::set(outparam, Ok(outgoing));
+    // A failure from here on means that the client has gone, and nobody is left to tell.
+    let Ok(sink) = sink else { return };
+    if !body.is_empty()
+        && let Ok(stream) = sink.write()
+    {
+        streams::write(&stream, &body);
+    }
+    let _ = OutgoingBody::finish(sink, None);
+}
+
+fn name(method: &Method) -> &str {
+    match method {
+        Method::Get => "GET",
+        Method::Head => "HEAD",
+        Method::Post => "POST",
+        Method::Put => "PUT",
+        Method::Delete => "DELETE",
+        Method::Connect => "CONNECT",
+        Method::Options => "OPTIONS",
+        Method::Trace => "TRACE",
+        Method::Patch => "PATCH",
+        Method::Other(name) => name,
+    }
+}
+
+impl Host for Wasi {
+    fn now(&self) -> Duration {
+        let now = wall_clock::now();
+        Duration::new(now.seconds, now.nanoseconds)
+    }
+
+    fn clock(&self) -> Duration {
+        Duration::from_nanos(monotonic_clock::now())
+    }
+
+    fn audit(&self, lines: &[u8]) {
+        streams::log(&stdout::get_stdout(), lines);
+    }
+
+    fn warn(&self, message: &str) {
+        streams::log(
+            &stderr::get_stderr(),
+            format!("porthole: {}\n", message.replace(char::is_control, " ")).as_bytes(),
+        );
+    }
+
+    fn get(&self, get: Get) -> Result<Fetched, Failure> {
+        fetch::get(get)
+    }
+}

@@ -33,7 +33,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let gateway = args.component.find()?;
     let text = match &args.from {
-        Some(_) => anyhow::bail!("IMPORT"),
+        Some(spec) => crate::import::catalog_text(spec)?,
         None => STARTER_CATALOG.to_owned(),
     };
     let compiled = check::compile(Path::new(CATALOG), &text)?;

@@ -5,6 +5,7 @@ mod doctor;
 mod embed;
 mod files;
 mod http;
+mod import;
 mod init;
 mod installed;
 mod pack;
@@ -20,6 +21,8 @@ use clap::{CommandFactory, Parser};
 enum Command {
     /// Write a project that runs on Spin or wasmtime
     Init(init::Args),
+    /// Write a catalog from an OpenAPI file or URL
+    Import(import::Args),
     /// Report a catalog's errors, or else its tools
     Check(check::Args),
     /// Write a gateway that serves a catalog
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
     sigpipe::reset();
     let outcome = match Command::parse() {
         Command::Init(args) => init::run(args),
+        Command::Import(args) => import::run(args),
         Command::Check(args) => check::run(args),
         Command::Pack(args) => pack::run(args),
         Command::Token(args) => token::run(args),

@@ -1,0 +1,147 @@
+//! Weighs every word of every tool, once, when the catalog is compiled.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Document;
+use super::index::{self, DEPRECATED, Posting, READS_ONE};
+use super::synonyms::GROUPS;
+use super::words::{is_filler, split, stem};
+
+/// How much a word counts in each field. The subject is the path's last fixed segment.
+const SUBJECT: f32 = 3.0;
+const NAME: f32 = 2.0;
+const PATH: f32 = 1.8;
+const TAG: f32 = 1.6;
+const INITIALS: f32 = 1.5;
+const DESCRIPTION: f32 = 1.2;
+const ARGUMENT: f32 = 0.6;
+/// A word's further fields add this part of their weight.
+const REPEAT: f32 = 0.1;
+const SYNONYM: f32 = 0.65;
+/// How much the rest of the path is part of what a tool is about, beside its subject.
+const PATH_SHARE: f32 = 0.25;
+/// A gain's unit, as the index stores whole numbers.
+const GAIN_SCALE: f32 = 500.0;
+/// Of a longer text only the start is indexed.
+const MAX_WORDS: usize = 80;
+
+#[derive(Clone, Copy, Default)]
+struct Weights {
+    gain: f32,
+    share: f32,
+    /// A phrase or initials stand for the whole subject, and are not one more part of it.
+    is_alias: bool,
+}
+
+type Terms = BTreeMap<String, Weights>;
+
+/// Builds the index that [`super::rank`] reads.
+pub fn build(documents: &[Document]) -> Vec<u8> {
+    let mut stems = Stems::default();
+    let all: Vec<_> = documents.iter().map(|document| terms(document, &mut stems)).collect();
+    let mut frequency = HashMap::<&str, f32>::new();
+    for (term, weights) in all.iter().flatten() {
+        // A word that is an argument of every tool can still be the subject of few.
+        *frequency.entry(term).or_default() += (weights.gain / NAME).min(1.0);
+    }
+    let rarity = |term: &str| {
+        let found = frequency.get(term).copied().unwrap_or(0.0).max(1.0);
+        (1.0 + (documents.len() as f32 - found + 0.5) / (found + 0.5)).ln()
+    };
+    let groups: Vec<Vec<_>> = GROUPS.iter().map(|group| group.split(' ').map(stem).collect()).collect();
+    let mut synonyms = HashMap::<&str, Vec<&str>>::new();
+    for group in &groups {
+        group.iter().for_each(|word| synonyms.entry(word).or_default().extend(group.iter().map(String::as_str)));
+    }
+
+    let mut postings = BTreeMap::<&str, Vec<Posting>>::new();
+    for (document, terms) in (0..).zip(&all) {
+        let parts = terms.iter().filter(|(_, weights)| !weights.is_alias);
+        let whole = parts.map(|(term, weights)| weights.share * rarity(term)).sum::<f32>().max(f32::MIN_POSITIVE);
+        let mut add = |term, gain: f32, share: f32| {
+            let new = Posting { document, gain: (gain * GAIN_SCALE).ceil() as u16, share: (share * 255.0) as u8 };
+            let postings = postings.entry(term).or_default();
+            match postings.last_mut().filter(|last| last.document == document) {
+                Some(last) => (last.gain, last.share) = (last.gain.max(new.gain), last.share.max(new.share)),
+                None => postings.push(new),
+            }
+        };
+        for (term, weights) in terms {
+            let share = if weights.is_alias { weights.share } else { weights.share * rarity(term) / whole };
+            add(term.as_str(), weights.gain * rarity(term), share);
+            for synonym in synonyms.get(term.as_str()).into_iter().flatten().filter(|_| weights.gain > ARGUMENT * 1.5) {
+                add(synonym, weights.gain * SYNONYM * rarity(term).min(rarity(synonym)), share * SYNONYM);
+            }
+        }
+    }
+    index::write(&documents.iter().map(flags).collect::<Vec<_>>(), &postings)
+}
+
+fn flags(document: &Document) -> u8 {
+    let is_deprecated = [document.description, document.name]
+        .iter()
+        .any(|text| split(text).next().is_some_and(|it| it == "deprecated"));
+    let reads_one = document.path.trim_end_matches('/').ends_with('}');
+    (if reads_one { READS_ONE } else { 0 }) | if is_deprecated { DEPRECATED } else { 0 }
+}
+
+/// Stemming is the slow part, and a catalog uses the same few words again and again.
+#[derive(Default)]
+struct Stems(HashMap<String, Option<String>>);
+
+impl Stems {
+    /// `None` for a filler word.
+    fn of(&mut self, word: String) -> Option<String> {
+        self.0.entry(word).or_insert_with_key(|word| (!is_filler(word)).then(|| stem(word))).clone()
+    }
+}
+
+fn terms(document: &Document, stems: &mut Stems) -> Terms {
+    let words = |text| split(text).take(MAX_WORDS).collect::<Vec<_>>();
+    let (name, description) = (words(document.name), words(document.description));
+    let tags: Vec<_> = document.tags.iter().flat_map(|tag| split(tag)).take(MAX_WORDS).collect();
+    let fixed = document.path.split('/').filter(|segment| !segment.is_empty() && !segment.starts_with('{'));
+    let mut segments: Vec<_> = fixed.map(|it| spaced(words(it), [&name, &tags, &description])).collect();
+    // `/policies/all` and `/users/list` are about policies and users.
+    let says_little = |segment: &Vec<String>| segment.iter().all(|word| is_filler(word) || word == "all");
+    let subject = segments.iter().rposition(|it| !says_little(it)).map(|at| segments.remove(at)).unwrap_or_default();
+
+    let mut terms = Terms::new();
+    let fields = [
+        (subject.clone(), SUBJECT, 1.0),
+        (name, NAME, 0.0),
+        (segments.concat(), PATH, PATH_SHARE),
+        (tags, TAG, 0.0),
+        (description, DESCRIPTION, 0.0),
+        (document.args.iter().flat_map(|arg| split(arg)).take(4 * MAX_WORDS).collect(), ARGUMENT, 0.0),
+    ];
+    for (words, weight, share) in fields {
+        let mut field: Vec<_> = words.into_iter().filter_map(|word| stems.of(word)).collect();
+        field.sort_unstable();
+        field.dedup();
+        for term in field {
+            let weights = terms.entry(term).or_default();
+            weights.gain += if weights.gain == 0.0 { weight } else { weight * REPEAT };
+            weights.share = weights.share.max(share);
+        }
+    }
+    if subject.len() > 1 {
+        let initials: String = subject.iter().filter_map(|word| word.chars().next()).collect();
+        let pairs = subject.windows(2).map(|pair| (pair.concat(), SUBJECT, 2.0 / subject.len() as f32));
+        for (alias, gain, share) in pairs.chain([(subject.concat(), SUBJECT, 1.0), (initials, INITIALS, 1.0)]) {
+            if let Some(alias) = stems.of(alias) {
+                terms.entry(alias).or_insert(Weights { gain, share, is_alias: true });
+            }
+        }
+    }
+    terms
+}
+
+/// Splits a segment such as `configmaps` where one of the tool's other texts spells it as several words.
+fn spaced(segment: Vec<String>, texts: [&Vec<String>; 3]) -> Vec<String> {
+    const MAX_PARTS: usize = 5;
+    let [run] = segment.as_slice() else { return segment };
+    let windows = texts.iter().flat_map(|text| (2..=MAX_PARTS).flat_map(|parts| text.windows(parts)));
+    let mut alike = windows.filter(|parts| run.starts_with(&parts[0]) && run.len() > parts[0].len() + 2);
+    alike.find(|parts| stem(&parts.concat()) == stem(run)).map_or(segment.clone(), <[_]>::to_vec)
+}

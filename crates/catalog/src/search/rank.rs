@@ -1,0 +1,78 @@
+//! Scores each document by how much of the question it answers, and how much of it was asked for.
+
+use super::index::{DEPRECATED, Index, READS_ONE};
+use super::question::{Question, Term};
+
+/// A word matches a longer or shorter one, as `config` does `configuration`, from this length.
+const SHORTEST_PREFIX: usize = 4;
+const MAX_COMPLETIONS: usize = 8;
+const PREFIX_WEIGHT: f32 = 0.5;
+const JOINED_WEIGHT: f32 = 1.3;
+const CONTEXT_GAIN: f32 = 0.7;
+const CONTEXT_SHARE: f32 = 0.4;
+/// What is left of a score when the question names nothing of the document's subject.
+const OFF_SUBJECT: f32 = 0.4;
+/// What is left for a list when one thing was asked for, or the reverse.
+const WRONG_NUMBER: f32 = 0.8;
+const DEPRECATED_WEIGHT: f32 = 0.8;
+
+#[derive(Clone, Copy, Default)]
+struct Match {
+    gain: f32,
+    share: f32,
+}
+
+/// The positions of the documents that match, best first.
+pub fn rank(index: &[u8], question: &str) -> Vec<u32> {
+    let Some(index) = Index::open(index) else { return Vec::new() };
+    let question = Question::read(question);
+    let mut totals = vec![Match::default(); index.flags.len()];
+    let mut best = totals.clone();
+    for term in &question.terms {
+        look_up(&index, term, &mut best);
+        let (gain, share) = if term.is_context { (CONTEXT_GAIN, CONTEXT_SHARE) } else { (1.0, 1.0) };
+        for (total, best) in totals.iter_mut().zip(best.iter_mut().map(std::mem::take)) {
+            total.gain += best.gain * gain * term.weight;
+            total.share += best.share * share * term.weight;
+        }
+    }
+    let score = |total: &Match, flags: u8| {
+        let subject = OFF_SUBJECT + (1.0 - OFF_SUBJECT) * total.share.min(1.0);
+        let number = if (flags & READS_ONE != 0) == question.wants_one { 1.0 } else { WRONG_NUMBER };
+        total.gain * subject * number * if flags & DEPRECATED != 0 { DEPRECATED_WEIGHT } else { 1.0 }
+    };
+    let matching = (0u32..).zip(totals.iter().zip(index.flags)).filter(|(_, (total, _))| total.gain > 0.0);
+    // Positive floats sort as their bits do. Ties keep the catalog's order.
+    let key = |(position, (total, flags)): (u32, (&Match, &u8))| {
+        u64::from(!score(total, *flags).to_bits()) << 32 | u64::from(position)
+    };
+    let mut ranked: Vec<_> = matching.map(key).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|key| key as u32).collect()
+}
+
+/// Keeps each document's best match among the term's forms, so that no word counts twice.
+fn look_up(index: &Index, term: &Term, best: &mut [Match]) {
+    let mut find = |form: &[u8], weight: f32, completions: usize| {
+        for (length, postings) in index.starting_with(form).take(1 + completions) {
+            let weight = match length == form.len() {
+                true => weight,
+                false if completions > 0 => weight * PREFIX_WEIGHT,
+                false => break,
+            };
+            for posting in postings {
+                let Some(best) = best.get_mut(posting.document as usize) else { continue };
+                best.gain = best.gain.max(f32::from(posting.gain) * weight);
+                best.share = best.share.max(f32::from(posting.share) / 255.0 * weight.min(1.0));
+            }
+        }
+    };
+    let stem = term.stem.as_bytes();
+    find(stem, 1.0, if stem.len() < SHORTEST_PREFIX { 0 } else { MAX_COMPLETIONS });
+    for length in SHORTEST_PREFIX..stem.len() {
+        find(&stem[..length], PREFIX_WEIGHT, 0);
+    }
+    if let Some(joined) = &term.joined {
+        find(joined.as_bytes(), JOINED_WEIGHT, 0);
+    }
+}

@@ -1,0 +1,54 @@
+//! The words of a name or a sentence, and their stems. The index and the question share these.
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// Words that say nothing about which operation is meant.
+const FILLER: &str = "a about an and any anything are as at be been by can could did display do does each exist exists \
+    fetch find for from get gets give got had has have how i if in inside into is it its kind list lists look of on one \
+    or our please read retrieve return returns s see show single some something specified tell that the their them \
+    there these they this those to under up us want was we were what when where whether which will with within would you";
+
+/// Longer runs are digests and the like.
+const MAX_WORD_BYTES: usize = 48;
+
+/// Lower-case words, from any case style: `listAPIKeys` and `list_api_keys` give the same three.
+pub fn split(text: &str) -> impl Iterator<Item = String> {
+    let runs = text.split(|c: char| !c.is_alphanumeric()).flat_map(|mut run| {
+        std::iter::from_fn(move || {
+            let (word, rest) = run.split_at(first_word(run));
+            run = rest;
+            Some(word).filter(|word| !word.is_empty())
+        })
+    });
+    runs.filter(|word| word.len() <= MAX_WORD_BYTES).map(str::to_lowercase)
+}
+
+fn first_word(run: &str) -> usize {
+    // Chinese and Japanese put no spaces between words, so each character counts as one.
+    let is_ideograph = |c: char| matches!(c, '\u{3040}'..='\u{9fff}');
+    let bytes = run.as_bytes();
+    let is_lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+    // The `s` of `VLANs` is a plural, and `OAuth` is one word.
+    let starts_next = |at: usize| at > 1 && is_lower(at + 1) && is_lower(at + 2);
+    let starts_word = |&(at, c): &(usize, char)| {
+        is_ideograph(c)
+            || run.starts_with(is_ideograph)
+            || c.is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || starts_next(at))
+    };
+    run.char_indices().skip(1).find(starts_word).map_or(run.len(), |(at, _)| at)
+}
+
+pub fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}
+
+pub fn is_filler(word: &str) -> bool {
+    is_among(FILLER, word)
+}
+
+pub fn stem(word: &str) -> String {
+    // The stemmer leaves the plural of an abbreviation with no vowel, such as `vms`.
+    let abbreviation =
+        word.strip_suffix('s').filter(|it| it.len() > 1 && !it.contains(['a', 'e', 'i', 'o', 'u', 'y', 's']));
+    abbreviation.map_or_else(|| Stemmer::create(Algorithm::English).stem(word).into_owned(), String::from)
+}

@@ -1,0 +1,94 @@
+//! Words and short descriptions, from text that was written for a documentation page.
+
+use std::sync::LazyLock;
+
+use heck::ToSnakeCase;
+use regex_lite::Regex;
+
+use crate::description::{Operation, literal};
+
+const MAX_TOOL_CHARS: usize = 240;
+pub const MAX_ARGUMENT_CHARS: usize = 140;
+/// Only the start of a text is looked at, so one long shared text costs little each time.
+const READ_CHARS: usize = 600;
+
+/// Generators put these at the end of an operation's id.
+pub const TRAILING_VERBS: &str = "get index list read retrieve show";
+
+pub fn is_among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|it| it == word)
+}
+
+/// The lower-case words at the start of a name or a sentence.
+pub fn words(text: &str) -> Vec<String> {
+    let snake = start(text, 200).to_snake_case();
+    snake.split('_').filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+pub fn start(text: &str, chars: usize) -> &str {
+    text.char_indices().nth(chars).map_or(text, |(end, _)| &text[..end])
+}
+
+/// Text from the file as one harmless line, for a comment or the terminal.
+pub fn line(text: &str) -> String {
+    let pieces = start(text, READ_CHARS).split(|c: char| c.is_whitespace() || c.is_control());
+    pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// The whole sentences of the first paragraph that fit, without markup.
+pub fn shorten(text: &str, max_chars: usize) -> String {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        let tags = r"</?(?:a|b|br|code|div|em|h\d|i|li|p|span|strong|ul)(?:\s[^>]*)?/?>";
+        Regex::new(&format!(r"\[([^\]]*)\]\([^)]*\)|{tags}|\*\*")).expect("the pattern is valid")
+    });
+    let lines = start(text, READ_CHARS).lines().map(str::trim).skip_while(|it| it.is_empty() || it.starts_with("#"));
+    let mut text = line(&lines.take_while(|it| !it.is_empty()).collect::<Vec<_>>().join(" "));
+    if text.contains(['[', '<', '*']) {
+        text = line(&MARKUP.replace_all(&text, " $1 ")).replace(" .", ".").replace(" ,", ",");
+    }
+    let fitting = start(&text, max_chars);
+    if fitting.len() == text.len() {
+        return text;
+    }
+    let ends_sentence = |end: &usize| !fitting[..*end].ends_with("e.g") && !fitting[..*end].ends_with("i.e");
+    match fitting.rmatch_indices(". ").map(|(end, _)| end).find(ends_sentence) {
+        Some(end) => fitting[..=end].into(),
+        None => format!("{}…", fitting.rsplit_once(' ').map_or(fitting, |(whole_words, _)| whole_words)),
+    }
+}
+
+/// An operation's `summary` or `description`, unless it is the docstring of a framework's class.
+pub fn written(operation: &Operation, key: &str) -> Option<String> {
+    let text = shorten(operation.node.text(key).or(operation.item.text(key))?, MAX_TOOL_CHARS);
+    let lower = text.to_lowercase();
+    let is_docstring = ["viewset", "mixin", "apiview"].iter().any(|it| lower.contains(it));
+    (!text.is_empty() && !is_docstring).then_some(text)
+}
+
+pub fn tool_description(operation: &Operation) -> String {
+    let text = match (written(operation, "summary"), written(operation, "description")) {
+        (Some(summary), Some(more)) => {
+            let summary = summary.trim_end_matches('.');
+            let repeats = more.to_lowercase().contains(&summary.to_lowercase());
+            if repeats { more } else { shorten(&format!("{summary}. {more}"), MAX_TOOL_CHARS) }
+        }
+        (Some(text), None) | (None, Some(text)) => text,
+        (None, None) => spell_out(operation),
+    };
+    let is_deprecated = operation.node.flag("deprecated") == Some(true);
+    if is_deprecated && !text.to_lowercase().starts_with("deprecated") { format!("Deprecated. {text}") } else { text }
+}
+
+/// A sentence from the id or the path, such as "List core users."
+fn spell_out(operation: &Operation) -> String {
+    let verb = if operation.reply.rows.is_some() { "list" } else { "get" };
+    let mut words = operation.id().map(words).unwrap_or_default();
+    if words.is_empty() {
+        words = self::words(&format!("{verb} {}", literal(operation.path)));
+    } else if words.last().is_some_and(|last| is_among(TRAILING_VERBS, last)) && !is_among(TRAILING_VERBS, &words[0]) {
+        words.rotate_right(1);
+    }
+    let sentence = words.join(" ");
+    let first = start(&sentence, 1);
+    format!("{}{}.", first.to_uppercase(), &sentence[first.len()..])
+}

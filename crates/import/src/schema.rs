@@ -1,0 +1,103 @@
+//! A JSON Schema with its `$ref`s and `allOf`s laid side by side. It opens one level at a time, so a
+//! recursive schema is read only as far as someone asks.
+
+use crate::description::Description;
+use crate::tree::Node;
+
+/// Bounds the work on one schema, however its parts refer to each other.
+const MAX_PARTS: usize = 32;
+const MAX_PROPERTIES: usize = 256;
+/// More than the world's time zones. A longer list is left for the API to check.
+pub const MAX_CHOICES: usize = 1000;
+
+#[derive(Clone)]
+pub struct Schema<'a> {
+    file: Description<'a>,
+    /// The nearest first, so that a keyword beside a `$ref` wins over the target's.
+    parts: Vec<&'a Node<'a>>,
+    /// The last step of the first `$ref`.
+    pub name: Option<&'a str>,
+}
+
+impl<'a> Schema<'a> {
+    pub fn new(file: Description<'a>, node: &'a Node<'a>) -> Self {
+        let mut schema = Schema { file, parts: vec![node], name: None };
+        let mut next = 0;
+        while let Some(&part) = schema.parts.get(next) {
+            next += 1;
+            let reference = part.text("$ref");
+            schema.name = schema.name.or(reference.and_then(|it| it.rsplit(['/', '.']).next()));
+            // "This or null" is how OpenAPI 3.1 spells an optional value.
+            let mut branches = branches(part);
+            let only_branch = branches.next().filter(|_| branches.next().is_none());
+            let all_of = part.list("allOf").iter().take(MAX_PARTS);
+            for found in reference.and_then(|it| file.target(it)).into_iter().chain(all_of).chain(only_branch) {
+                if schema.parts.len() < MAX_PARTS && !schema.parts.iter().any(|known| std::ptr::eq(*known, found)) {
+                    schema.parts.push(found);
+                }
+            }
+        }
+        schema
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node<'a>> {
+        self.parts.iter().find_map(|part| part.get(key))
+    }
+
+    pub fn text(&self, key: &str) -> Option<&'a str> {
+        self.parts.iter().find_map(|part| part.text(key))
+    }
+
+    pub fn list(&self, key: &str) -> &'a [Node<'a>] {
+        self.parts.iter().map(|part| part.list(key)).find(|list| !list.is_empty()).unwrap_or_default()
+    }
+
+    /// The declared types but null, or the one that other keywords imply.
+    pub fn types(&self) -> Vec<&'a str> {
+        let declared = self.list("type").iter().take(MAX_PARTS).filter_map(Node::scalar).map(str::trim);
+        let known = ["string", "integer", "number", "boolean", "array", "object", "file"];
+        let mut types: Vec<_> =
+            declared.filter_map(|name| known.into_iter().find(|it| it.eq_ignore_ascii_case(name))).collect();
+        if types.is_empty() {
+            let implied = [("items", "array"), ("properties", "object"), ("additionalProperties", "object")];
+            types.extend(implied.iter().find(|(key, _)| self.get(key).is_some()).map(|(_, implied)| *implied));
+        }
+        types
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.types().contains(&kind)
+    }
+
+    /// The branches of a `oneOf` or `anyOf`, where there are several.
+    pub fn alternatives(&self) -> Vec<Schema<'a>> {
+        let several = self.parts.iter().find(|part| branches(part).nth(1).is_some());
+        several.into_iter().flat_map(|part| branches(part)).map(|node| Schema::new(self.file, node)).collect()
+    }
+
+    pub fn items(&self) -> Option<Schema<'a>> {
+        self.get("items").map(|node| Schema::new(self.file, node))
+    }
+
+    pub fn properties(&self) -> Vec<(&'a str, Schema<'a>)> {
+        let mut all: Vec<_> =
+            self.parts.iter().flat_map(|part| part.entries("properties")).take(MAX_PROPERTIES).collect();
+        all.sort_by_key(|(name, _)| *name);
+        all.dedup_by_key(|(name, _)| *name);
+        all.into_iter().map(|(name, node)| (name, Schema::new(self.file, node))).collect()
+    }
+
+    pub fn requires(&self, property: &str) -> bool {
+        let mut names = self.parts.iter().flat_map(|part| part.list("required")).take(MAX_PROPERTIES);
+        names.any(|name| name.scalar() == Some(property))
+    }
+}
+
+fn branches<'a>(part: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
+    // In YAML an unquoted `type: null` is a null, and not the name of a type.
+    let is_null = |(key, value): (&str, &Node)| {
+        matches!((key, value), ("type" | "const", Node::Null)) || (key, value.scalar()) == ("type", Some("null"))
+    };
+    let all = part.list("oneOf").iter().chain(part.list("anyOf")).take(MAX_CHOICES + 1);
+    all.filter(move |branch| !branch.members().take(MAX_PARTS).any(is_null))
+}

@@ -1,0 +1,173 @@
+//! The catalog's text: one line for each argument, so that it is easy to read, edit and compare.
+
+use std::fmt::Write;
+
+use porthole_catalog::hash;
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
+use crate::arguments::Argument;
+use crate::lookups::Set;
+use crate::names::API_REQUEST;
+use crate::paging::Paging;
+use crate::value::{Key, Scalar, Value};
+use crate::{Report, Tool, prose};
+
+const SEAL: &str = "# Written by `porthole import`. Edit it freely: after that, only --force replaces it. Checksum: ";
+
+/// Whether this is a catalog just as an import wrote it, but for its line ends.
+pub fn is_unedited(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    text.split_once('\n').is_some_and(|(_, body)| sealed(body) == text)
+}
+
+pub fn sealed(body: &str) -> String {
+    format!("{SEAL}{:016x}\n{body}", hash(body.as_bytes()))
+}
+
+pub struct Head<'a> {
+    pub name: &'a str,
+    pub instructions: &'a str,
+    /// Turns the search tools on for a catalog that would list its tools.
+    pub search: bool,
+}
+
+pub fn head(head: &Head, report: &Report) -> String {
+    let mut text = format!("version = 1\n\n[server]\nname = {}\n", quote(head.name));
+    if !head.instructions.is_empty() {
+        let _ = writeln!(text, "instructions = {}", quote(head.instructions));
+    }
+    if head.search {
+        text += "# Listed one by one, these tools would be too long for many clients.\nsearch = true\n";
+    }
+    let _ = write!(text, "\n[upstream]\n# Base URL: {}.\n", report.base_url_advice);
+    if let Some(url) = &report.base_url {
+        let _ = writeln!(text, "base_url = {}", quote(url));
+    }
+    let _ = write!(text, "# Credential: {}.\nauth = {}\n", report.auth_origin, quote(&report.auth));
+    text
+}
+
+/// What was left out, as comments.
+pub fn omissions(report: &Report) -> String {
+    let mut text = String::new();
+    let sections = [
+        ("Held back. To take one, import again with --include '*' --include NAME.", &report.held_back),
+        ("Could not be used.", &report.unusable),
+    ];
+    for (title, omitted) in sections.iter().filter(|(_, omitted)| !omitted.is_empty()) {
+        let _ = write!(text, "\n# {title}\n");
+        for it in *omitted {
+            let _ = writeln!(text, "#   {} (GET {}): {}", it.name, it.path, it.reason);
+        }
+    }
+    if report.not_chosen > 0 {
+        let _ = write!(text, "\n# GET operations left out by --include and --exclude: {}.\n", report.not_chosen);
+    }
+    text
+}
+
+pub fn lookups<'a>(sets: impl Iterator<Item = (&'a String, &'a Set)>) -> String {
+    let line = |(name, set): (&String, &Set)| {
+        let suffixes = set.iter().map(|(suffix, takes)| (suffix.to_toml_key(), quote(takes)));
+        format!("{name} = {}\n", table(suffixes))
+    };
+    let lines: String = sets.map(line).collect();
+    if lines.is_empty() { lines } else { format!("\n[lookups]\n{lines}") }
+}
+
+pub fn tool(tool: &Tool) -> String {
+    let [name, description, path] = [tool.name, &tool.description, &tool.path].map(quote);
+    let mut text = format!("\n[[tool]]\nname = {name}\ndescription = {description}\npath = {path}\n");
+    if !tool.tags.is_empty() {
+        let _ = writeln!(text, "tags = {}", list(tool.tags.iter().map(|tag| quote(tag))));
+    }
+    if let Some(Paging { rows, token, param, total }) = &tool.paging {
+        let keys = [("rows", Some(rows)), ("token", Some(token)), ("param", Some(param)), ("total", total.as_ref())];
+        let keys = keys.into_iter().filter_map(|(key, value)| Some((key, quote(value?))));
+        let _ = writeln!(text, "paging = {}", table(keys));
+    }
+    for offered in &tool.arguments.offered {
+        let _ = writeln!(text, "args.{} = {}", offered.name.to_toml_key(), argument(offered, &tool.path));
+    }
+    if !tool.arguments.left_out.is_empty() {
+        let _ = writeln!(text, "# Left out: {}.", tool.arguments.left_out.join(", "));
+    }
+    text
+}
+
+pub fn api_request() -> String {
+    format!(
+        "\n# This tool reaches every path, those left out too.\n[[tool]]\nname = \"{API_REQUEST}\"\n\
+         description = \"Reads any path under the API's base URL, where no other tool fits. params is the query.\"\n\
+         path = \"{{path}}\"\npinned = true\nargs = {{ path = \"path\", params = \"object\" }}\n"
+    )
+}
+
+type Keys = Vec<(&'static str, String)>;
+
+fn argument(argument: &Argument, path: &str) -> String {
+    let mut keys = value(&argument.value);
+    let mut add = |key, value: Option<String>| keys.extend(value.map(|value| (key, value)));
+    let is_implied =
+        argument.place == "path" || argument.place == "query" && !path.contains(&format!("{{{}}}", argument.wire));
+    add("in", (!is_implied).then(|| quote(argument.place)));
+    add("wire", (argument.wire != argument.name).then(|| quote(&argument.wire)));
+    add("required", (argument.required && argument.place != "path").then(|| "true".into()));
+    add("style", argument.style.map(quote));
+    add("explode", argument.explode.map(|explode| explode.to_string()));
+    add("not", (!argument.refused.is_empty()).then(|| list(argument.refused.iter().map(|it| quote(it)))));
+    add("lookups", argument.lookups.as_deref().map(quote));
+    add("default", argument.default.as_ref().zip(argument.value.scalar()).map(|(text, of)| literal(text, of)));
+    add("description", (!argument.description.is_empty()).then(|| quote(&argument.description)));
+    type_or_table(keys)
+}
+
+fn value(value: &Value) -> Keys {
+    match value {
+        Value::Single(single) => scalar("type", single),
+        Value::Array { items, bounds } => {
+            [vec![("type", quote("array"))], scalar("items", items), bounds.clone()].concat()
+        }
+        Value::Object(keys) if keys.is_empty() => vec![("type", quote("object"))],
+        Value::Object(keys) => vec![("type", quote("object")), ("keys", table(keys.iter().map(key)))],
+    }
+}
+
+fn key(key: &Key) -> (String, String) {
+    let mut keys = value(&key.value);
+    keys.extend((key.name != key.wire).then(|| ("wire", quote(&key.wire))));
+    keys.extend(key.required.then(|| ("required", "true".into())));
+    (key.name.to_toml_key(), type_or_table(keys))
+}
+
+fn scalar(type_key: &'static str, scalar: &Scalar) -> Keys {
+    let mut keys = vec![(type_key, quote(scalar.kind))];
+    keys.extend(scalar.format.map(|format| ("format", quote(format))));
+    if !scalar.choices.is_empty() {
+        keys.push(("enum", list(scalar.choices.iter().map(|choice| literal(choice, scalar)))));
+    }
+    keys.extend(scalar.pattern.as_deref().map(|pattern| ("pattern", quote(pattern))));
+    keys.extend(scalar.bounds.iter().cloned());
+    keys
+}
+
+fn literal(text: &str, of: &Scalar) -> String {
+    if prose::is_among("string any", of.kind) { quote(text) } else { text.into() }
+}
+
+fn type_or_table(mut keys: Keys) -> String {
+    if keys.len() == 1 { keys.remove(0).1 } else { table(keys.into_iter()) }
+}
+
+fn table<K: AsRef<str>>(members: impl Iterator<Item = (K, String)>) -> String {
+    let members: Vec<_> = members.map(|(key, value)| format!("{} = {value}", key.as_ref())).collect();
+    format!("{{ {} }}", members.join(", "))
+}
+
+fn list(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(", "))
+}
+
+fn quote(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use porthole_catalog::url::overrides_method;
 use porthole_catalog::{Arg, Place, Shape, Style, Tool};
 
 use super::path::{self, Path};
@@ -76,12 +77,6 @@ pub fn accepts(tool: &Tool, pair: &Pair) -> Option<bool> {
         text.split(|char| is_joined && char == style::delimiter(rule.style).0)
             .all(|item| value::typed(&rule, "", item).is_ok()),
     )
-}
-
-/// Some frameworks take `?_method=DELETE` at its word, even on a GET. PHP reads `.` and ` ` as `_`.
-fn overrides_method(key: &str) -> bool {
-    let key = key.split('[').next().unwrap_or_default().trim_start().to_ascii_lowercase().replace(['-', '.', ' '], "_");
-    matches!(&*key, "_method" | "_httpmethod" | "$httpmethod" | "x_http_method") || key.ends_with("method_override")
 }
 
 /// The argument that `name` means, the rule for its value, and its filter suffix if it has one.

@@ -53,6 +53,12 @@ impl Cursor {
         BASE64_URL_SAFE_NO_PAD.encode([&short_hash(&bytes), &bytes[..]].concat())
     }
 
+    /// What someone who knows the format can make of a cursor.
+    #[cfg(test)]
+    pub fn with_steps(cursor: &str, steps: &str) -> String {
+        Cursor { steps: steps.into(), ..Cursor::decode(cursor).unwrap() }.encode()
+    }
+
     fn decode(text: &str) -> Option<Self> {
         let bytes = BASE64_URL_SAFE_NO_PAD.decode(text).ok()?;
         let (checksum, bytes) = bytes.split_first_chunk()?;

@@ -16,23 +16,39 @@ fn is_hidden(name: &str, mask: &Mask) -> bool {
     name.len() <= MAX_NAME_BYTES && mask.zone.enter(mask.role(name), b'"') >= Zone::Hidden
 }
 
-/// A word of the text that names something hidden.
+/// A word of the text that names something hidden, other than as part of a sentence.
 pub fn hidden_name(text: &str, mask: &Mask) -> Option<String> {
-    text.split(|char| !is_in_name(char)).find(|name| name.len() > 2 && is_hidden(name, mask)).map(clip)
+    let mut at = 0;
+    let mut words = text.split_inclusive(|char| !is_in_name(char)).map(|piece| {
+        at += piece.len();
+        (at - piece.len(), piece.trim_end_matches(|char| !is_in_name(char)))
+    });
+    let is_prose = |start: usize, end: usize| {
+        let (before, after) = (&text[..start], &text[end..]);
+        let joins = |rest: Option<char>| rest.is_some_and(char::is_alphabetic);
+        let is_key = before.ends_with('<') || after.trim_start_matches(' ').starts_with([':', '=']);
+        let follows_word = joins(before.strip_suffix(' ').and_then(|before| before.chars().next_back()));
+        !is_key && (follows_word || joins(after.strip_prefix(' ').and_then(|after| after.chars().next())))
+    };
+    let found =
+        words.find(|(start, name)| name.len() > 2 && is_hidden(name, mask) && !is_prose(*start, start + name.len()));
+    found.map(|(_, name)| clip(name))
 }
 
-/// Masks the value in `password: x`, `password=x`, `"password": "x"` and `<password>x</password>`.
+/// Masks the value in `password: x`, `password=x`, `"password": "x"` and `<password>x</password>`,
+/// and a `value` soon after such a name.
 pub fn masked<'a>(text: &'a str, mask: &Mask) -> Cow<'a, str> {
     let (mut cleaned, mut copied) = (String::new(), 0);
     for at in memchr::memchr3_iter(b':', b'=', b'>', text.as_bytes()) {
-        let Some(before) = text.get(copied.max(text.ceil_char_boundary(at.saturating_sub(2 * MAX_NAME_BYTES)))..at)
-        else {
-            continue;
-        };
-        let before = before.trim_end_matches([' ', '"', '\'', '\\']);
+        let from = copied.max(text.ceil_char_boundary(at.saturating_sub(MAX_NAME_BYTES)));
+        let Some(before) = text.get(from..at) else { continue };
+        let before = before.trim_end_matches("&quot;").trim_end_matches([' ', '"', '\'', '\\']);
         let (lead, name) = before.split_at(before.trim_end_matches(is_in_name).len());
         let sign = text.as_bytes()[at];
-        if name.is_empty() || (sign == b'>' && !lead.ends_with('<')) || !is_hidden(name, mask) {
+        if name.is_empty() || (sign == b'>' && !lead.ends_with('<')) {
+            continue;
+        }
+        if !(is_hidden(name, mask) || (name.eq_ignore_ascii_case("value") && hidden_name(lead, mask).is_some())) {
             continue;
         }
         let rest = text[at + 1..].trim_start_matches([' ', '\t']);

@@ -27,15 +27,7 @@ impl Reading<'_> {
         if !self.fields.is_empty() {
             return Err("`fields` applies to JSON, and this reply is not JSON. Leave it out.".into());
         }
-        if body.form == Form::Other
-            && let Some(name) = prose::hidden_name(&body.text, self.mask)
-        {
-            return Err(format!(
-                "the reply names the hidden field `{name}` in a format that cannot be masked. Ask for JSON."
-            )
-            .into());
-        }
-        let text = masked(body, self.mask);
+        let text = masked(body, self.mask)?;
         let anchor_at = |index: usize| {
             let hash = short_hash(&text.as_bytes()[..index]);
             Anchor { index, identity: hash, content: hash }
@@ -73,7 +65,7 @@ impl Reading<'_> {
 pub fn mask_error(body: &Body, mask: &Mask) -> String {
     match Json::parse(&body.text) {
         Ok(json) => json::respaced(&cleaned(json, mask, mask.zone, None), &body.text),
-        Err(_) => masked(body, mask).into_owned(),
+        Err(_) => masked(body, mask).map_or_else(|fault| format!("({fault})"), Cow::into_owned),
     }
 }
 
@@ -87,14 +79,21 @@ pub fn write_error(failure: &Failure, budget: usize, out: &mut Vec<u8>) {
     write_quoted(first_chars(&pieces.concat(), budget), out);
 }
 
-fn masked<'a>(body: &'a Body, mask: &Mask) -> Cow<'a, str> {
+fn masked<'a>(body: &'a Body, mask: &Mask) -> Result<Cow<'a, str>, String> {
+    if body.form == Form::Other
+        && let Some(name) = prose::hidden_name(&body.text, mask)
+    {
+        return Err(format!(
+            "the reply names the hidden field `{name}` in a format that cannot be masked. Ask for JSON."
+        ));
+    }
     let table = matches!(body.form, Form::Csv | Form::Plain).then(|| table::masked(&body.text, mask)).flatten();
     let text = match table {
         Some(table) => table.into(),
         None if matches!(body.form, Form::Csv | Form::Binary) => Cow::from(&body.text),
         None => prose::masked(&body.text, mask),
     };
-    if let Cow::Owned(scrubbed) = mask.scrub(&text) { scrubbed.into() } else { text }
+    Ok(if let Cow::Owned(scrubbed) = mask.scrub(&text) { scrubbed.into() } else { text })
 }
 
 fn first_chars(text: &str, count: usize) -> &str {

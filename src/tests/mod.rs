@@ -1,1 +1,12 @@
-//! Tests.
+//! Native tests of the core: requests in, replies out, with a host that has no sockets.
+
+mod access;
+mod arguments;
+mod bodies;
+mod builtins;
+mod json;
+mod masking;
+mod paging;
+mod random;
+mod scenario;
+mod walk;

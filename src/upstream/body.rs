@@ -118,7 +118,10 @@ fn inflate(bytes: Vec<u8>, coding: &str) -> Result<Vec<u8>, String> {
         }
         ("deflate", packed) => Box::new(DeflateDecoder::new(packed)),
         (other, _) => {
-            return Err(format!("the reply has Content-Encoding `{}`; only gzip and deflate can be read.", clip(other)));
+            return Err(format!(
+                "the reply has Content-Encoding `{}`; only gzip and deflate can be read.",
+                clip(other)
+            ));
         }
     };
     let (mut decoder, mut inflated) = (decoder.take(MAX_BYTES as u64), Vec::with_capacity(1 << 15));

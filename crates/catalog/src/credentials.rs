@@ -7,7 +7,7 @@ pub fn names_credential(name: &str) -> bool {
     let mut last = Word::default();
     let (mut found, mut ends_with_it) = (false, false);
     for (position, word) in words(name).enumerate() {
-        if position == 0 && matches!(word.text(), b"has" | b"is" | b"num" | b"max" | b"min") {
+        if position == 0 && starts_flag_or_count(word.text()) {
             return false;
         }
         let is_credential = is_credential(last.text(), word.text());
@@ -56,6 +56,13 @@ fn is_credential(before: &[u8], word: &[u8]) -> bool {
         b"string" => before == b"connection",
         _ => word.ends_with(b"password") || word.ends_with(b"passwd") || word.ends_with(b"secret"),
     }
+}
+
+#[rustfmt::skip]
+fn starts_flag_or_count(word: &[u8]) -> bool {
+    matches!(word,
+        b"allow" | b"automount" | b"can" | b"enable" | b"has" | b"include" | b"is" | b"max" | b"min" | b"num"
+        | b"require" | b"requires")
 }
 
 /// `Authorization` is a credential, and `authorization_flow` is not.

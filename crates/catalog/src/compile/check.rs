@@ -1,5 +1,6 @@
 //! Turns what was written into what the gateway runs, and reports what it could not run safely.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use percent_encoding::percent_decode_str;
@@ -8,7 +9,7 @@ use super::problem::Report;
 use super::source::{self, Kind, Literal, Text};
 use crate::listing::{CALL_OPERATION, DESCRIBE_OPERATION, SEARCH_OPERATIONS};
 use crate::upstream::is_header;
-use crate::url::{Url, is_plain_segment};
+use crate::url::{Url, is_plain_segment, overrides_method};
 use crate::{Arg, Auth, Limits, Paging, Place, Scalar, Shape, Style, Tool, Upstream};
 
 /// Cursor allows 60 characters for the server's and the tool's name together.
@@ -50,6 +51,7 @@ pub fn upstream<'a>(written: &'a source::Upstream, report: &mut Report) -> Upstr
         checked(&written.user_agent, |agent| require(is_header("a", agent), "user_agent must be one line"));
     let auth = checked(&written.auth, |auth| match Auth::parse(auth)? {
         Auth::Header { name, .. } => require(!is_reserved_header(name), "auth cannot use this header"),
+        Auth::Query { key } => require(!overrides_method(key), "auth cannot use this key"),
         _ => Ok(()),
     });
     let default_auth = Auth::Header { name: "Authorization", before: "Token ", after: "" };
@@ -107,16 +109,14 @@ fn tool<'a>(written: &'a source::Tool, catalog: &'a source::Catalog, auth: Auth,
     let mut tool =
         Tool { name: written.name.get_ref(), path, fixed_query, args: Vec::new(), lookups: Vec::new(), paging };
 
-    let fixed_keys = fixed_query.split('&').filter_map(|pair| pair.split('=').next());
-    let mut taken: HashSet<_> =
-        fixed_keys.map(|key| (Place::Query as u8, percent_decode_str(key).decode_utf8_lossy())).collect();
+    let mut taken: HashSet<_> = query_keys(fixed_query).map(|key| (Place::Query, key)).collect();
     if let Auth::Query { key } = auth {
-        taken.insert((Place::Query as u8, key.into()));
+        taken.insert((Place::Query, key.into()));
     }
     for (name, described) in &written.args.0 {
         let checked = arg(name.get_ref(), described, &holes).and_then(|mut arg| {
             arg_name(arg.name)?;
-            let is_new = taken.insert((arg.place as u8, arg.wire.into()));
+            let is_new = taken.insert((arg.place, arg.wire.into()));
             require(is_new, format!("`{}` is already sent by the path, `auth` or another argument", arg.wire))?;
             if arg.place == Place::Header {
                 header(arg.wire, "", auth)?;
@@ -135,7 +135,7 @@ fn tool<'a>(written: &'a source::Tool, catalog: &'a source::Catalog, auth: Auth,
             Err(message) => report.add(name.span(), format!("argument `{}`: {message}", name.get_ref())),
         }
     }
-    for hole in holes.into_iter().filter(|hole| taken.insert((Place::Path as u8, (*hole).into()))) {
+    for hole in holes.into_iter().filter(|hole| taken.insert((Place::Path, (*hole).into()))) {
         let is_free = !tool.args.iter().any(|arg| arg.name == hole);
         if let Err(message) = arg_name(hole).and(require(is_free, "an argument of that name goes elsewhere")) {
             report.add(written.path.span(), format!("`{{{hole}}}`: {message}"));
@@ -146,6 +146,13 @@ fn tool<'a>(written: &'a source::Tool, catalog: &'a source::Catalog, auth: Auth,
     tool
 }
 
+fn query_keys(query: &str) -> impl Iterator<Item = Cow<'_, str>> {
+    query
+        .split(['&', ';'])
+        .filter_map(|pair| pair.split('=').next())
+        .map(|key| percent_decode_str(key).decode_utf8_lossy())
+}
+
 /// The names between braces in a path template.
 fn holes<'a>(path: &'a str, query: &str) -> Result<Vec<&'a str>, String> {
     let is_url = path.contains("://") || path.starts_with("//");
@@ -153,6 +160,8 @@ fn holes<'a>(path: &'a str, query: &str) -> Result<Vec<&'a str>, String> {
     require(path.split('/').all(is_plain_segment), "the path cannot hold `.`, `..`, a backslash or an encoded slash")?;
     require(!path.contains('#') && !query.contains('#'), "the path cannot hold a #fragment")?;
     require(!query.contains(['{', '}']), "the path's query is fixed: declare a query argument under `args`")?;
+    let writes = query_keys(query).any(|key| overrides_method(&key));
+    require(!writes, "the path's query cannot override the method, as `_method` does")?;
     const UNPAIRED: &str = "the path's braces must come in pairs, as in `orders/{id}/`";
     let mut pieces = path.split('{');
     require(!pieces.next().unwrap_or_default().contains('}'), UNPAIRED)?;

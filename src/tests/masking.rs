@@ -1,0 +1,172 @@
+use std::collections::BTreeSet;
+
+use porthole_catalog::credentials::names_credential;
+use serde_json::json;
+
+use super::scenario::{CREDENTIAL, Scenario, reply};
+
+/// Checks that each `x` of the body is masked, and that nothing else changes.
+#[track_caller]
+fn masks(path: &str, body: &str) {
+    let expected = body.replace(r#""x""#, r#""[redacted]""#);
+    assert_eq!(Scenario::new().answering(body).call(json!({"path": path})).text, expected);
+}
+
+fn text(status: u16, content_type: &'static str, body: &'static str) -> Scenario {
+    Scenario::new().api(move |_| reply(status, &[("content-type", content_type)], body))
+}
+
+#[test]
+fn strings_under_names_of_credentials_are_masked_at_any_depth() {
+    masks("a", r#"{"id":1,"a":[{"dbPassword":"x","b":{"API-KEY":"x","pass\u0077ord":"x"}}],"secrets":["x",["x"]]}"#);
+    masks("a", r#"{"id":1,"token":{"key":"x","user":"ops","expires_at":"soon"},"api_keys":{"email":"x"}}"#);
+}
+
+#[test]
+fn a_value_beside_such_a_name_is_masked_in_either_order() {
+    masks("a", r#"[{"name":"DB_PASSWORD","value":"x"},{"value":["x"],"Key":"api_key"},{"name":"PORT","value":"80"}]"#);
+    masks("a", r#"[{"name":"Deploy token","key":"x"},{"name":"Password reset emails","value":"on"}]"#);
+    let gateway = Scenario::new().answering(r#"[{"value":"x","name":"DB_PASSWORD"}]"#);
+    assert_eq!(gateway.call(json!({"path": "a", "fields": ["value"]})).text, r#"[{"value":"[redacted]"}]"#);
+}
+
+#[test]
+fn key_is_masked_only_in_a_token_object() {
+    masks("users/tokens/3/", r#"{"id":3,"key":"x","display":"abc"}"#);
+    masks("issues/3/", r#"{"id":3,"key":"PROJ-3"}"#);
+}
+
+#[test]
+fn counts_flags_and_paging_tokens_stay() {
+    masks("a", r#"{"id":1,"tokens":{"input":5},"token":7,"password":true,"next_page_token":"n","token_type":"t"}"#);
+}
+
+#[test]
+fn rows_under_such_a_name_stay_masked_when_they_are_cut() {
+    for body in [json!({"secrets": vec!["hunter2"; 200]}), json!({"type": "password", "value": vec!["hunter2"; 200]})] {
+        let outcomes = Scenario::new().set("MAX_RESULT_CHARS", 600).answering(body).walk(json!({"path": "a"}));
+        assert!(outcomes.len() > 1 && outcomes.iter().all(|it| !it.is_error && !it.text.contains("hunter2")));
+    }
+}
+
+#[test]
+fn the_upstream_credential_is_masked_however_it_is_spelt() {
+    let spellings =
+        [CREDENTIAL, r"s3rvice\/cred+ential==", r"s3rvice/cr\u0065d+e\u006etial==", "s3rvice%2fcred%2Bential%3D%3D"];
+    for spelling in spellings {
+        let outcome = Scenario::new().answering(format!(r#"{{"id":1,"note":"a {spelling} b","{spelling}":2}}"#)).read();
+        assert_eq!(outcome.text, r#"{"id":1,"note":"a [redacted] b","[redacted]":2}"#);
+    }
+    let outcome = Scenario::new().set("API_TOKEN", "1234").answering(r#"["1234 5",1234,"a1234"]"#).read();
+    assert_eq!(outcome.text, r#"["[redacted] 5","[redacted]","a1234"]"#);
+}
+
+#[test]
+fn an_error_body_is_masked_and_otherwise_as_it_came() {
+    let outcome = text(400, "application/json", "{ \"detail\":  \"no\",\n \"token\": \"x\" }\n").read();
+    assert_eq!(
+        outcome.text,
+        "HTTP 400 error for http://api.test/base/rows/: { \"detail\":  \"no\",\n \"token\": \"[redacted]\" }\n"
+    );
+    let page = "<p>password=x&a=1</p>\n'secret': 'x'\n<apiKey>x</apiKey>\ntokens:\n  - x\nend";
+    let outcome = text(500, "text/html", page).read();
+    assert!(!outcome.text.contains('x') && outcome.text.ends_with("\nend"), "{}", outcome.text);
+}
+
+#[test]
+fn markup_that_only_speaks_of_credentials_is_shown() {
+    let body = "<error>Invalid token given</error>";
+    assert_eq!(text(200, "application/xml", body).read().text, body);
+}
+
+#[test]
+fn csv_columns_are_masked() {
+    let masked = |content_type, body| text(200, content_type, body).read().text;
+    assert_eq!(masked("text/csv", "id,password\r\n1,\"x\ny\"\r\n"), "id,password\r\n1,[redacted]\r\n");
+    assert_eq!(masked("text/plain", "Users\nid;owner.api_key\n1;x\n"), "Users\nid;owner.api_key\n1;[redacted]\n");
+    assert_eq!(
+        masked("text/csv", "name,value\nDB_PASSWORD,x\nPORT,80\n"),
+        "name,value\nDB_PASSWORD,[redacted]\nPORT,80\n"
+    );
+    assert_eq!(masked("text/csv", "password\nx\n"), "password\n[redacted]\n");
+    assert_eq!(masked("text/csv", "\"id\",note\n1,password: none\n"), "\"id\",note\n1,password: none\n");
+}
+
+#[test]
+fn another_format_does_not_get_round_the_mask() {
+    let bodies = [
+        ("application/xml", r#"<r><field name="password">hunter2</field></r>"#),
+        ("application/yaml", "- name: DB_PASSWORD\n  value: hunter2\n"),
+        ("application/x-ndjson", "{\"secrets\":[\"hunter2\"]}\n{}\n"),
+        ("text/javascript", r#"callback({"password":"hunter2"})"#),
+        ("text/plain", r#"[{"value":"hunter2","name":"DB_PASSWORD"}]"#),
+        ("text/plain", "- name: DB_PASSWORD\n  value: hunter2\n"),
+        ("text/html", "<html><pre>&quot;password&quot;: &quot;hunter2&quot;</pre>"),
+    ];
+    for (content_type, body) in bodies {
+        for status in [200, 400] {
+            let outcome = text(status, content_type, body).read();
+            assert!(!outcome.text.contains("hunter2"), "{status} {content_type}: {}", outcome.text);
+        }
+    }
+}
+
+#[test]
+fn a_catalog_adds_names_and_allows_others() {
+    let catalog = "results = { hide = ['baseSalary'], allow = ['token'] }\n\
+                   tool = [{name='read', description='d', path='a', args.params='object'}]";
+    let gateway = Scenario::with_catalog(catalog).answering(r#"{"base_salary":9,"token":"ETH"}"#);
+    assert_eq!(gateway.call(json!({"params": {"token": "ETH"}})).text, r#"{"base_salary":"[redacted]","token":"ETH"}"#);
+    gateway.call(json!({"params": {"base_salary_gt": 5}})).fails_with("hidden field");
+}
+
+#[test]
+fn filtering_or_ordering_by_a_hidden_field_is_refused() {
+    let gateway = Scenario::new();
+    for path in [
+        "a?password__startswith=a",
+        "a?owner__api_key__gt=a",
+        "a?filter[secret]=a",
+        "a?ordering=name,-password",
+        "a?$filter=startswith(apiKey,'a')",
+        "a?pass%77ord=a",
+        "tokens/?key__regex=^a",
+        "a?name=DB_PASSWORD&value__startswith=a",
+    ] {
+        gateway.call(json!({"path": path})).fails_with("hidden field");
+    }
+    assert!(gateway.sent.borrow().is_empty());
+    for path in
+        ["a?search=password", "a?page_token=a", "a?value__gt=5&key=K", "a?$filter=name eq 'secret'", "a?key=API_KEY"]
+    {
+        assert!(!gateway.call(json!({"path": path})).is_error, "{path}");
+    }
+}
+
+/// The expected names are model-labelled.
+#[test]
+fn few_field_names_of_public_apis_are_taken_for_credentials() {
+    let Ok(files) = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/specs")) else {
+        use std::io::Write;
+        return writeln!(std::io::stderr(), "SKIPPED: the public OpenAPI files are not in ../shared/specs").unwrap();
+    };
+    let mut names = BTreeSet::new();
+    for text in files.filter_map(|file| std::fs::read_to_string(file.unwrap().path()).ok()) {
+        let keys = text.lines().filter_map(|line| line.trim().trim_end_matches(" {").strip_suffix(':'));
+        let is_field =
+            |key: &&str| key.starts_with(|it: char| it.is_ascii_lowercase()) && !key.contains(['.', ' ', ':']);
+        names.extend(keys.map(|key| key.trim_matches('"')).filter(is_field).map(String::from));
+    }
+    assert!(names.len() > 2000);
+    let flagged: BTreeSet<_> = names.iter().filter(|name| names_credential(name)).map(String::as_str).collect();
+    let credentials = "access_token access_tokens admin_integration_key admin_secret_key api_key auth_key auth_password \
+        auth_psk bind_password bot_token captcha_token client_secret consumer_key consumer_secret cookie_secret \
+        credentials device_encryption_key device_signing_key encryption_key enrollment_token external_auth_token \
+        gmsaCredentialSpec id_token key_data passkey password plex_token preshared_key private_key refresh_token \
+        secret secrets sentry_dsn shared_secret signing_key spnego_keytab sync_keytab sync_password token token_obj";
+    // These hold booleans, or objects whose names stay visible, so little or nothing of them is masked.
+    let harmless = "clientCredentials delete_token_on_disconnect imagePullSecrets passkey_challenge \
+        password_login_update_internal_password serviceAccountToken serviceAccountTokenInSecrets sync_users_password \
+        tokenAuth token_set";
+    assert_eq!(flagged, BTreeSet::from_iter(credentials.split(' ').chain(harmless.split(' '))));
+}

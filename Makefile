@@ -53,9 +53,9 @@ lint: test-tools ## Run the linters
 test-tools:
 	@scripts/setup wasmtime demo scripts tests node clients redis-server webdis docker-registry oras shellcheck actionlint
 
-bench: build ## Print the benchmark table
-	@scripts/setup wasmtime demo tests node clients wrk redis-server webdis
-	$(VENV)/python -m bench
+bench: build ## Print the benchmark's tables; BENCH="headline soak" chooses parts
+	@scripts/setup wasmtime tests wrk nginx time redis-server webdis
+	@$(VENV)/python -m bench $(BENCH)
 
 # A shell leaves the tilde of PREFIX=~/x alone when it is quoted.
 install: destination = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))

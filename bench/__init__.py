@@ -1,0 +1,1 @@
+"""Porthole's benchmark. `make bench BENCH=--help` lists its parts and options."""

@@ -1,0 +1,86 @@
+"""Timed runs of wrk, with servers taking turns."""
+
+import json
+import math
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from statistics import median
+
+from bench import report
+from bench.run import Failure, program
+from bench.server import Server
+from bench.workload import REPLY_SECONDS, Workload
+
+CONNECTIONS = 16
+SCRIPT = Path(__file__).with_suffix(".lua")
+
+
+@dataclass(frozen=True)
+class Figures:
+    per_second: float
+    cpu_microseconds: float
+    p50_milliseconds: float
+    p99_milliseconds: float
+
+
+def apply(server: Server, workload: Workload, length: int, seconds: float) -> Figures:
+    """One run, which any socket error or reply unlike the checked one fails."""
+    # wrk counts in whole seconds, so an interrupt ends the run and its own duration is only a bound.
+    command = [program("wrk"), "-t1", f"-c{CONNECTIONS}", f"-d{math.ceil(seconds) + 1}", f"--timeout={REPLY_SECONDS}"]
+    command += [f"--header={name}: {value}" for name, value in workload.headers.items()]
+    command += [f"--script={SCRIPT}", f"{server.origin}/mcp", "--"]
+    command += [json.dumps(workload.message), str(workload.status), str(length)]
+    cpu_before = server.cpu_seconds()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as wrk:
+        assert wrk.stdout
+        printed = wrk.stdout.readline()
+        time.sleep(seconds)
+        wrk.send_signal(signal.SIGINT)
+        printed += wrk.stdout.read()
+    cpu = server.cpu_seconds() - cpu_before
+    server.settle()
+
+    if "figures\t" not in printed:
+        raise Failure(f"wrk gave no figures: {printed}")
+    *counts, example = printed.partition("figures\t")[2].split("\t")
+    requests, microseconds, p50, p99, socket_errors, wrong = map(float, counts)
+    if socket_errors or wrong or not requests:
+        raise Failure(
+            f"{requests:.0f} replies to {workload.message!s:.200} in {seconds:.1f} s, with {socket_errors:.0f} "
+            f"socket errors and {wrong:.0f} wrong replies. {example}"
+        )
+    return Figures(requests / microseconds * 1e6, cpu / requests * 1e6, p50 / 1e3, p99 / 1e3)
+
+
+def compare(
+    title: str, entrants: Sequence[tuple[Server, Workload]], seconds: float, rounds: int, warm_up: float
+) -> list[Figures]:
+    """Each entrant's medians. They take turns, so that a slow spell of the machine falls on all."""
+    lengths = [workload.check(server) for server, workload in entrants]
+
+    def take_turns(label: str, duration: float) -> list[Figures]:
+        results = [apply(*entrant, length, duration) for entrant, length in zip(entrants, lengths, strict=True)]
+        report.progress(f"{title}, {label}: {' '.join(f'{each.per_second:.0f}' for each in results)} a second")
+        return results
+
+    if warm_up:
+        take_turns("warm-up", warm_up)
+    results = [take_turns(f"round {number + 1}", seconds) for number in range(rounds)]
+    return [Figures(*map(median, zip(*map(astuple, runs), strict=True))) for runs in zip(*results, strict=True)]
+
+
+def method(seconds: float, rounds: int) -> str:
+    return f"One core, {CONNECTIONS} connections, median of {rounds} runs of {seconds:.2g} s."
+
+
+def rates_table(results: Mapping[str, Mapping[str, Figures]], peaks: Mapping[str, int]) -> None:
+    """A row for each server of `peaks`, and a column for each workload of `results`."""
+    rows = (
+        [name, *(report.number(by_server[name].per_second) for by_server in results.values()), f"{peak / 1e6:.0f}"]
+        for name, peak in peaks.items()
+    )
+    report.table(["Requests a second", *results, "Peak MB"], rows)

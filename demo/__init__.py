@@ -1,0 +1,1 @@
+"""A small Django REST Framework application with the endpoints of catalogs/swapps.toml."""

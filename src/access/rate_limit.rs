@@ -16,6 +16,9 @@ const DEFAULT_PER_HOUR: u64 = 300;
 const HOUR: u64 = 3600;
 /// For all calls to the store together. It leaves a request's whole delay under half a second.
 const STORE_TIMEOUT: Duration = Duration::from_millis(450);
+/// Spin's counter runs in the gateway's own process, so it is late only when a burst queues for the
+/// processor. Giving up on it then would let the whole burst through.
+const IN_PROCESS_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_REPLY_BYTES: usize = 4096;
 
 struct Limit {
@@ -40,7 +43,8 @@ pub fn spend(
     let seconds_left = HOUR - now.as_secs() % HOUR;
     // As a digest, no user's name can change the command.
     let key = format!("porthole:{}:{}", now.as_secs() / HOUR, hex::encode(&Sha256::digest(&*caller.user)[..16]));
-    let deadline = host.clock() + STORE_TIMEOUT;
+    let is_in_process = limit.store.authority.ends_with(".spin.internal");
+    let deadline = host.clock() + if is_in_process { IN_PROCESS_TIMEOUT } else { STORE_TIMEOUT };
     let run = |command: &str, number: u64| {
         let outcome = limit.run(command, &key, number, deadline, host);
         outcome

@@ -116,3 +116,12 @@ impl Host for Wasi {
         fetch::get(get)
     }
 }
+
+/// Older C libraries read the clock through WASI 0.1, and the JWT library reads the clock. With
+/// that one import answered here, the linker adds no adapter, which every new instance would start.
+#[allow(unsafe_code)]
+#[unsafe(no_mangle)]
+extern "C" fn __imported_wasi_snapshot_preview1_clock_time_get(clock: u32, _precision: u64, time: &mut u64) -> i32 {
+    *time = if clock == 0 { Wasi.now() } else { Wasi.clock() }.as_nanos() as u64;
+    0
+}

@@ -10,6 +10,8 @@ use wasm_encoder::{ConstExpr, DataCountSection, DataSection, Encode, MemorySecti
 use wasmparser::{BinaryReader, DataKind, DataSectionReader, MemorySectionReader, Operator};
 
 const PAGE: u32 = 65536;
+/// Pages left after the catalog, where the gateway starts its heap without growing the memory.
+const HEAP_PAGES: u32 = 4;
 /// The address and the length in a gateway that has no catalog yet.
 const UNPACKED: u32 = u32::MAX;
 const MEMORY: u8 = SectionId::Memory as u8;
@@ -69,7 +71,7 @@ fn embed_in_module(module: &[u8], catalog: &[u8]) -> Result<Option<Vec<u8>>> {
     *address_field = address.to_le_bytes();
     *length_field = length.to_le_bytes();
     let end = address.checked_add(length).context("the catalog does not fit in its memory")?;
-    memory.minimum = end.div_ceil(PAGE).into();
+    memory.minimum = (end.div_ceil(PAGE) + HEAP_PAGES).into();
     segments.retain(|segment| segment.address != Some(old_address));
     segments.push(Segment { address: Some(address), bytes: catalog.to_vec() });
 

@@ -74,9 +74,12 @@ def catalogs() -> Iterator[Case]:
         yield Case("Search", f"{tools} tools", tools, search, tools=tools)
     row = bodies.row(1)
     replies = {"contracts/1/": bodies.as_json(row)}
+    direct = returning(ROW_CALL, row)
     # A client of a large catalog sees only the search tools, so it calls through one of them.
-    for tools, message in (18, ROW_CALL), (550, call("call_operation", name="get_contract", arguments={"pk": 1})):
-        yield Case("A call", f"{tools} tools", tools, returning(message, row), replies=replies, tools=tools, goal=1.1)
+    forwarded = returning(call("call_operation", name="get_contract", arguments={"pk": 1}), row)
+    for feature, workload, fewest in ("A call by name", direct, 18), ("`call_operation`", forwarded, 55):
+        for tools in fewest, 550:
+            yield Case(feature, f"{tools} tools", tools, workload, replies=replies, tools=tools, goal=1.1)
 
 
 def reading(

@@ -15,8 +15,7 @@ FLAG_SETS = [
     ["--no-logging-prefix"],
     ["--no-logging-prefix", *RESIDENT],
     ["--no-logging-prefix", *SCANNED],
-    ["--max-instance-reuse-count", "100"],
-    [*hosts.REUSE],
+    ["--max-instance-reuse-count", "100", "--no-logging-prefix"],
     [*hosts.REUSE, "--no-logging-prefix"],
     ["--max-instance-reuse-count", "100000", "--no-logging-prefix"],
 ]

@@ -96,4 +96,4 @@ def check(server: Server, clients: Sequence[Caller]) -> None:
     audited = sorted((line["path"].split("/")[-2], line["user"]) for line in lines)
     asked = sorted((str(number), f"user{client.user}") for client in clients for number in client.asked)
     if audited != asked:
-        raise Failure(f"{len(asked)} requests, but {len(audited)} audit lines, or lines that name the wrong user")
+        raise Failure(f"the {len(audited)} audit lines do not match the {len(asked)} requests and their users")

@@ -48,6 +48,6 @@ def print_rates(run: Run, api: Server, servers: Mapping[str, Server]) -> None:
     results = {}
     for name, workload in workloads(run, api).items():
         entrants = [(server, workload) for server in servers.values()]
-        figures = load.compare(name, entrants, run.short_seconds, run.rounds, warm_up=run.short_seconds / 2)
+        figures = load.compare(name, entrants, run.short_seconds, run.rounds, warm_up=run.short_seconds)
         results[name] = dict(zip(servers, figures, strict=True))
     load.rates_table(results, {name: server.peak_memory() for name, server in servers.items()})

@@ -11,6 +11,8 @@ use crate::http;
 
 /// Enough of a reply to recognise it by.
 const EXCERPT_CHARS: usize = 300;
+/// A large catalog can only be searched, not listed. Most APIs have a plain list of one of these.
+const COMMON_SUBJECTS: &str = "users accounts groups projects customers orders products items events tags";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -66,8 +68,9 @@ pub fn run(args: Args) -> Result<()> {
     let (name, arguments) = call.context(
         "found no tool that needs no argument, so the API was not tried.\nName one with --tool and --arguments.",
     )?;
-    gateway.call(&name, arguments)?;
-    println!("ok    {name} read from the API");
+    gateway.call(&name, arguments.clone())?;
+    let operation = arguments["name"].as_str().filter(|_| name == "call_operation");
+    println!("ok    {} read from the API", excerpt(operation.unwrap_or(&name)));
     Ok(())
 }
 
@@ -134,7 +137,7 @@ impl Gateway {
         if !tools.iter().any(|tool| tool["name"] == "search_operations") {
             return Ok(None);
         }
-        let found = self.call("search_operations", json!({"query": "list all"}))?;
+        let found = self.call("search_operations", json!({"query": COMMON_SUBJECTS}))?;
         for operation in serde_json::from_str::<Vec<Value>>(&found).unwrap_or_default() {
             let name = &operation["name"];
             if needs_nothing(&serde_json::from_str(&self.call("describe_operation", json!({"name": name}))?)?) {
@@ -181,7 +184,7 @@ fn advice_for_tool_error(text: &str) -> &'static str {
             "The API refuses the upstream credential this path. Check that user's permissions, and any firewall rule on the user agent."
         }
         Some(404) => {
-            "The API has no such path. Check API_BASE_URL (under your catalog's prefix): it often has to end in /api."
+            "The API has no such path. Check API_BASE_URL (under your catalog's prefix): the tool's path is appended to it."
         }
         Some(_) => "The gateway works, and the API answered with an error. Read the API's log.",
         None if text.contains("allowed_outbound_hosts") => {

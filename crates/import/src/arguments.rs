@@ -72,10 +72,13 @@ pub fn read(file: Description, operation: &Operation, credential: &Credential) -
         if starts_stream(file, parameter) {
             let is_on = schema(file, parameter).text("default").and_then(boolean) == Some(true);
             arguments.fixed.extend((is_on || parameter.is_required()).then(|| format!("{name}=false")));
-        } else if parameter.is_required() {
+        } else if parameter.is_required() && !(credential.is_alternative(parameter) && credential.auth != "none") {
             return Err(format!("it needs the parameter {name} ({why})"));
         }
-        arguments.left_out.push(format!("{name} ({why})"));
+        // A filter's suffixes go without saying.
+        if !name.split_once("__").is_some_and(|(base, _)| names_credential(base)) {
+            arguments.left_out.push(format!("{name} ({why})"));
+        }
     }
     let wires: Vec<_> = arguments.offered.iter().map(|it| (it.wire.as_str(), it.place)).collect();
     for (name, argument) in names::arguments(&wires).into_iter().zip(&mut arguments.offered) {
@@ -96,15 +99,16 @@ fn refusal(file: Description, parameter: &Parameter, credential: &Credential) ->
         "cookie" => Some("a cookie"),
         "header" if parameter.name.eq_ignore_ascii_case("cookie") => Some("a cookie"),
         _ if starts_stream(file, parameter) => Some("starts a stream"),
-        _ if parameter.name == "_method" || is_reserved_method(parameter.name) => Some("can turn a GET into a write"),
+        _ if overrides_method(parameter.name) => Some("can turn a GET into a write"),
         _ if credential.is_alternative(parameter) || names_credential(parameter.name) => Some("names a credential"),
         _ => None,
     }
 }
 
-/// Some frameworks take the override headers from the query too.
-fn is_reserved_method(name: &str) -> bool {
-    fold(name).ends_with("methodoverride") || fold(name) == "xhttpmethod"
+/// Some frameworks take `?_method=DELETE` at its word, even on a GET.
+fn overrides_method(name: &str) -> bool {
+    let is_marked = name.starts_with(['_', '$', 'x', 'X']);
+    fold(name).ends_with("methodoverride") || is_marked && is_among("method httpmethod xhttpmethod", &fold(name))
 }
 
 fn starts_stream(file: Description, parameter: &Parameter) -> bool {
@@ -153,6 +157,7 @@ fn argument(file: Description, parameter: &Parameter) -> Option<Argument> {
     match Value::read(&schema, written_style == Some("deepObject")) {
         Some(value) => argument.value = value,
         None if is_json => {
+            (argument.value, argument.style) = (Value::Single(Scalar::plain("any")), Some("json"));
             argument.description = format!("A JSON array, as text. {}", argument.description).trim_end().into();
             return Some(argument);
         }

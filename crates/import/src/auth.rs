@@ -19,7 +19,7 @@ pub struct Credential {
     pub auth: String,
     /// Where that came from, and what the user may have to do about it.
     pub origin: String,
-    /// The names of all the schemes' headers and query keys, in lower case.
+    /// Every header and query key that the API takes a credential in, in lower case.
     keys: BTreeSet<String>,
 }
 
@@ -36,16 +36,15 @@ impl Credential {
         let defined = defined.or(file.root.get("securityDefinitions")).into_iter().flat_map(Node::members);
         let schemes: Vec<_> =
             defined.filter_map(|(name, scheme)| Some((name, file.resolve(scheme).ok()?))).take(MAX_SCHEMES).collect();
-        let keys = schemes.iter().filter_map(|(_, scheme)| scheme.text("name")).map(str::to_ascii_lowercase).collect();
+        let usual = usual_parameter(operations);
+        let keys = schemes.iter().filter_map(|(_, scheme)| scheme.text("name")).chain(usual.map(|(_, name)| name));
+        let keys = keys.map(str::to_ascii_lowercase).collect();
         let (auth, origin) = match given {
             Some(given) => (expand(given)?, "from --auth".into()),
-            None => {
-                from_schemes(file, operations, &schemes).or_else(|| from_parameters(operations)).unwrap_or_else(|| {
-                    let what =
-                        if schemes.is_empty() { "no security scheme" } else { "no scheme that Porthole can use" };
-                    ("none".into(), format!("the file has {what}; if the API needs a credential, give --auth"))
-                })
-            }
+            None => from_schemes(file, operations, &schemes).or_else(|| from_parameter(usual?)).unwrap_or_else(|| {
+                let what = if schemes.is_empty() { "no security scheme" } else { "no scheme that Porthole can use" };
+                ("none".into(), format!("the file has {what}; if the API needs a credential, give --auth"))
+            }),
         };
         Ok(Credential { auth, origin, keys })
     }
@@ -99,7 +98,8 @@ fn from_schemes(file: Description, operations: &[Operation], schemes: &[(&str, &
 
 fn candidate(name: &str, scheme: &Node) -> Option<Candidate> {
     let lower = |key| scheme.text(key).unwrap_or_default().to_ascii_lowercase();
-    let prefixed = |prefix: &str| format!("Authorization: {prefix} {{token}}");
+    let prefixed =
+        |prefix: &str| format!("Authorization: {prefix}{}{{token}}", if prefix.ends_with('=') { "" } else { " " });
     let (rank, auth, advice) = match (&*lower("type"), &*lower("scheme"), &*lower("in")) {
         ("http", "bearer", _) => (0, prefixed("Bearer"), ""),
         ("http", "basic", _) | ("basic", ..) => (4, "basic".into(), "; API_TOKEN is USER:PASSWORD"),
@@ -129,6 +129,7 @@ const UNKNOWN_PREFIX: &str = "; the file names no prefix, so if the API wants on
 fn prefix(name: &str, scheme: &Node) -> Option<String> {
     let description = prose::line(scheme.text("description")?);
     let patterns = [
+        r"\b(Token token=)",
         r#"(?i)(?:prefix|prepend|preced|the word)[^"'`.]*["'`]([a-z][\w-]*):? ?["'`]"#,
         r#"(?i)["'`]([a-z][\w-]*) ?["'`] prefix"#,
         r#"(?i)(?:authorization: *|["'`]|format:? |: )(bearer|token|[a-z][\w-]*key|key|jwt|bot|ssws) +(?:[<{\[$]|\w+["'`]|your)"#,
@@ -143,18 +144,22 @@ fn prefix(name: &str, scheme: &Node) -> Option<String> {
     })
 }
 
-/// Some files have no scheme, and list the key as a parameter of most operations.
-fn from_parameters(operations: &[Operation]) -> Option<(String, String)> {
+/// The place and name of a credential that most operations list as a parameter, with or without a scheme.
+fn usual_parameter<'a>(operations: &[Operation<'a>]) -> Option<(&'static str, &'a str)> {
     let mut uses = BTreeMap::<_, usize>::new();
     let parameters = operations.iter().flat_map(Operation::known_parameters);
-    for parameter in parameters.filter(|it| matches!(it.place, "header" | "query")) {
-        let last = prose::words(parameter.name).pop().unwrap_or_default();
-        if is_among("apikey authorization key token", &last) && names_credential(parameter.name) {
+    for parameter in parameters.filter(|it| matches!(it.place, "header" | "query") && names_credential(it.name)) {
+        if prose::words(parameter.name).last().is_some_and(|it| is_among("apikey authorization key token", it)) {
             *uses.entry((parameter.place, parameter.name)).or_default() += 1;
         }
     }
-    let ((place, name), count) = uses.into_iter().max_by_key(|(_, count)| *count)?;
+    let (usual, count) = uses.into_iter().max_by_key(|(_, count)| *count)?;
+    (count * 2 > operations.len()).then_some(usual)
+}
+
+fn from_parameter((place, name): (&str, &str)) -> Option<(String, String)> {
     let auth = if place == "header" { format!("{name}: {{token}}") } else { format!("?{name}={{token}}") };
+    let advice = if name.eq_ignore_ascii_case("authorization") { UNKNOWN_PREFIX } else { "" };
     let origin = format!("the file has no usable security scheme, but most operations take {}", prose::line(name));
-    (count * 2 > operations.len() && expand(&auth).is_ok()).then_some((auth, origin))
+    Some((expand(&auth).ok()?, origin + advice))
 }

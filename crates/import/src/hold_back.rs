@@ -18,6 +18,8 @@ const DEEDS: &str = "abort accept activate approve attach authenticate authorize
 const MAYBE_DEEDS: &str = "add apply archive assign cleanup close connect deploy edit end import insert install lock \
     mark merge migrate move pause publish rebuild redeem refresh register rename restore resume retry rollback run \
     save set submit subscribe switch sync toggle update upgrade upload verify";
+/// These count only as the order of a summary: "Open a dialog", but not `/issues/open`.
+const ORDERS: &str = "complete exchange generate issue make notify open post push put share";
 /// What is kept about a deed, as against the deed.
 const TOPICS: &str = "config configuration count date dates details events history info log logs metrics options \
     policy preview progress reasons result results schedule settings state stats status summary time url";
@@ -59,13 +61,15 @@ impl<'a> Signs<'a> {
         // `jobs:cancel` and `auth.revoke` are two steps each.
         let steps = |segment| literal(segment).split([':', '.']).map(words).collect::<Vec<_>>();
         let mut segments: Vec<_> = operation.segments().flat_map(steps).filter(|it| !it.is_empty()).collect();
-        segments.pop_if(|last| is_among("action aspx cgi do json php xml", &last.concat()));
+        let is_format = |segment: &str| is_among("action aspx cgi do json php xml", segment);
+        segments.pop_if(|last| is_format(&last.concat()));
+        let last = operation.segments().rfind(|segment| !is_format(segment));
         let text = |key| words(&prose::written(operation, key).unwrap_or_default());
         let description = text("description");
         Signs {
             reply: &operation.reply,
             segments,
-            ends_in_argument: operation.segments().next_back().is_some_and(|last| last.ends_with('}')),
+            ends_in_argument: last.is_some_and(|last| last.starts_with('{') && !literal(last).contains(':')),
             id: words(operation.id().unwrap_or_default()),
             summary: Some(text("summary")).filter(|it| !it.is_empty()).unwrap_or_else(|| description.clone()),
             description,
@@ -125,8 +129,8 @@ impl<'a> Signs<'a> {
         // An order, as in "Delete the cache", and not a title, as in "Login history".
         let is_order = starts_with(self.summary.get(1..).unwrap_or_default(), "a all an current my out the this");
         let summary_orders = self.summary.first().is_some_and(|first| {
-            let verb = first.strip_suffix('s').map(String::from);
-            (is_deed(first) || verb.as_ref().is_some_and(is_deed)) && is_order
+            let mut forms = [first.clone()].into_iter().chain(first.strip_suffix('s').map(String::from));
+            is_order && forms.any(|verb| is_deed(&verb) || is_among(ORDERS, &verb))
                 || is_deed(first) && self.id.first() == Some(first) && !self.id_ends_in_read()
         });
         let signs_in = self.summary.len() > 1
@@ -135,19 +139,23 @@ impl<'a> Signs<'a> {
         if (summary_orders || signs_in) && !is_query {
             return true;
         }
-        if self.is_record() && !self.id.first().is_some_and(|it| is_among(DEEDS, it) && !self.id_ends_in_read()) {
+        // `/run/{id}` names a run, and `/stop/{id}` does where it says so.
+        let is_noun = self.ends_in_argument && (self.says_read() || is_among(MAYBE_DEEDS, &last.concat()));
+        if (self.is_record() || is_noun)
+            && !self.id.first().is_some_and(|it| is_among(DEEDS, it) && !self.id_ends_in_read())
+        {
             return false;
         }
         let mut ends = last.first().into_iter().chain(last.last());
         // In `delete_user` the verb is the deed; in `login_history` it only says whose history.
-        let is_topic = last.len() > 1 && (self.is_list() || last.last().is_some_and(|it| is_among(TOPICS, it)));
+        let is_topic = self.is_list() || last.len() > 1 && last.last().is_some_and(|it| is_among(TOPICS, it));
         let is_named_so = ends.any(is_deed) && !is_topic
             || self.id.first().is_some_and(|it| is_among(DEEDS, it)) && !self.id_ends_in_read() && !is_topic;
         is_among(DEEDS, &last.concat()) || is_named_so && !self.says_read() && !is_query
     }
 
     fn id_ends_in_read(&self) -> bool {
-        self.id.last().is_some_and(|it| is_among(TRAILING_VERBS, it) || is_among(TOPICS, it))
+        self.id.last().is_some_and(|it| [TRAILING_VERBS, READS, TOPICS].iter().any(|words| is_among(words, it)))
     }
 
     fn returns_secret(&self) -> bool {
@@ -158,9 +166,10 @@ impl<'a> Signs<'a> {
             return true;
         }
         let fields = self.reply.subject.as_ref().map(Schema::properties).unwrap_or_default();
+        let may_hold_text = |schema: &Schema| !["boolean", "integer", "number"].iter().any(|it| schema.is(it));
         let holds = |(name, schema): &(&str, Schema)| {
-            let may_hold_text = !["boolean", "integer", "number"].iter().any(|it| schema.is(it));
-            may_hold_text && (names_credential(name) || words(name).last().is_some_and(|it| is_among(CARRIERS, it)))
+            may_hold_text(schema)
+                && (names_credential(name) || words(name).last().is_some_and(|it| is_among(CARRIERS, it)))
         };
         let is_grant = |(name, _): &(&str, Schema)| {
             names_credential(name)
@@ -170,9 +179,10 @@ impl<'a> Signs<'a> {
             return true;
         }
 
-        let is_key = matches!(last, [.., key] if is_among("key keys", key))
-            && (last.len() == 1 || starts_with(last, "export get list show view"))
-            && !mentions("gpg jwk jwks label labels pgp public ssh tag tags");
+        let ends_in_key = |text: &[String]| text.last().is_some_and(|it| is_among("key keys", it));
+        let is_only_a_key = matches!(&fields[..], [(name, schema)] if ends_in_key(&words(name)) && schema.is("string"));
+        let is_key = (is_only_a_key || ends_in_key(last) && (last.len() == 1 || starts_with(last, READS)))
+            && !mentions("gpg jwk jwks label labels pgp public publishable ssh tag tags");
         let schema_name = words(self.reply.subject.as_ref().and_then(|it| it.name).unwrap_or_default());
         let is_store = |segment: &Vec<String>| is_among("credential credentials secret secrets", &segment.concat());
         let opens_credential = last.last().is_some_and(|it| is_among(CARRIERS, it) || it == "access")
@@ -183,7 +193,8 @@ impl<'a> Signs<'a> {
             || ends_in_credential(last)
             || [&self.id, &self.summary, &schema_name].iter().any(|text| ends_in_credential(object(text)));
         // A password policy, or a list of tokens' names and dates, is about credentials but shows none.
-        let shows_none = fields.len() > 2 && !fields.iter().any(holds);
+        let is_telling = fields.len() > 2 || fields.iter().any(|(_, it)| it.is("integer") || it.is("number"));
+        let shows_none = is_telling && !fields.iter().any(holds);
         self.segments.last().is_some_and(is_store) || is_about_credential && !shows_none
     }
 

@@ -124,6 +124,7 @@ pub fn import(text: &str, options: &Options) -> Result<Import> {
         match written {
             Ok(text) => {
                 tools += &text;
+                *report.taken_by_tag.entry(prose::line(operation.tags().next().unwrap_or("none"))).or_default() += 1;
                 report.taken.push((name.clone(), prose::line(operation.path)));
             }
             Err(reason) => report.unusable.push(omitted(name, operation, &reason)),

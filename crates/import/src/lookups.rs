@@ -16,7 +16,6 @@ pub type Set = BTreeMap<String, &'static str>;
 pub struct Lookups {
     names: HashMap<Set, String>,
     pub sets: BTreeMap<String, Set>,
-    counts: HashMap<&'static str, usize>,
 }
 
 impl Lookups {
@@ -45,19 +44,15 @@ impl Lookups {
             return;
         }
         for (base, set) in sets {
-            let scalar = arguments[base].value.scalar();
-            let kind = scalar.map_or("any", |scalar| scalar.format.unwrap_or(scalar.kind));
-            arguments[base].lookups = Some(self.name(set, kind));
+            arguments[base].lookups = Some(self.name(set));
         }
         let mut folded = folded.into_iter();
         arguments.retain(|_| folded.next() == Some(false));
     }
 
-    /// A set is named after the type of the first filter that has it.
-    fn name(&mut self, set: Set, kind: &'static str) -> String {
+    fn name(&mut self, set: Set) -> String {
         let name = self.names.entry(set).or_insert_with_key(|set| {
-            let count = self.counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
-            let name = if *count == 1 { kind.into() } else { format!("{kind}_{count}") };
+            let name = format!("set_{:02}", self.sets.len() + 1);
             self.sets.insert(name.clone(), set.clone());
             name
         });

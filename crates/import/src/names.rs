@@ -54,15 +54,21 @@ fn from_path(operation: &Operation) -> Vec<String> {
 /// Gives up what says least first: small words, the group's name, the ends of long words, the middle.
 fn shorten(mut words: Vec<String>, group: &[String], max: usize) -> String {
     const SHORTEST_CUT: usize = 4;
+    // A version is often all that tells two operations apart.
+    let is_version = |word: &String| word.contains(char::is_numeric);
+    let mut group: Vec<_> = group.iter().filter(|word| !is_version(word)).collect();
     while words.join("_").len() > max && words.len() > 2 {
-        let inner = 1..words.len() - 1;
-        let is_small = |at: &usize| is_among("a an api for of the using", &words[*at]);
-        let names_group = |at: &usize| group.contains(&words[*at]) && !words[*at].contains(char::is_numeric);
-        let can_be_cut = |at: &usize| words[*at].len() > SHORTEST_CUT && !words[*at].contains(char::is_numeric);
-        if let Some(at) = inner.clone().find(is_small).or(inner.clone().find(names_group)) {
+        let (mut inner, last) = (1..words.len() - 1, words.len() - 1);
+        let can_be_cut = |at: &usize| words[*at].len() > SHORTEST_CUT && !is_version(&words[*at]);
+        if words[last] == "retrieve" {
+            words[last] = "get".into();
+        } else if let Some(at) = inner.find(|at| is_among("a an api for of the using", &words[*at])) {
             words.remove(at);
-        } else if let Some(at) = (0..words.len()).rev().filter(can_be_cut).max_by_key(|at| words[*at].len()) {
-            words[at].truncate(SHORTEST_CUT);
+        } else if let Some(at) = group.iter().position(|word| **word == words[1]) {
+            group.remove(at);
+            words.remove(1);
+        } else if let Some(at) = (0..=last).rev().filter(can_be_cut).max_by_key(|at| words[*at].len()) {
+            words[at].pop();
         } else {
             words.remove(1);
         }
@@ -95,6 +101,10 @@ pub fn arguments(parameters: &[(&str, &str)]) -> Vec<String> {
 
 /// Cursor allows 60 characters for the server's and a tool's name together.
 pub fn server(title: &str) -> String {
-    let name = ascii_words(&title.to_lowercase()).join("-");
-    if name.is_empty() { "api".into() } else { start(&name, 60 - MAX_TOOL_NAME).trim_end_matches('-').into() }
+    const MAX: usize = 60 - MAX_TOOL_NAME;
+    let mut words = ascii_words(&title.to_lowercase());
+    while words.len() > 1 && words.join("-").len() > MAX {
+        words.pop();
+    }
+    if words.is_empty() { "api".into() } else { start(&words.join("-"), MAX).into() }
 }

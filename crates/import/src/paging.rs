@@ -3,6 +3,7 @@
 use porthole_catalog::credentials::fold;
 
 use crate::description::Operation;
+use crate::prose::is_among;
 use crate::schema::Schema;
 
 /// Fields that lead to the next page, surest first, with the query parameters that take them.
@@ -36,7 +37,6 @@ struct Field<'a> {
 pub fn find(operation: &Operation) -> Option<Paging> {
     let rows = operation.reply.rows.filter(|rows| !rows.is_empty() && !rows.contains('.'))?;
     let fields = fields(operation.reply.schema.as_ref()?);
-    let is_among = |names: &str, name: &str| names.split(' ').any(|it| it == name);
     let is_number = |field: &Field| field.schema.is("integer") || field.schema.is("number");
     let query = operation.known_parameters().iter().filter(|parameter| parameter.place == "query");
     let query: Vec<_> = query.map(|parameter| (parameter.name, fold(parameter.name))).collect();
@@ -49,7 +49,11 @@ pub fn find(operation: &Operation) -> Option<Paging> {
         Some((token.path.clone(), param.to_string()))
     };
     let is_token = |field: &Field| !matches!(field.schema.text("format"), Some("uri" | "url" | "uri-reference"));
-    let by_token = TOKENS.iter().find_map(|names| pair(names, &is_token));
+    // `next_page.offset` and `paging.next.after` name their own parameter.
+    let is_in_next =
+        |field: &Field| field.path.rsplit('.').nth(1).is_some_and(|it| is_among("next nextpage", &fold(it)));
+    let by_own_name = ["offset", "page", "cursor", "after"].iter().find_map(|name| pair(&(name, name), &is_in_next));
+    let by_token = by_own_name.or_else(|| TOKENS.iter().find_map(|names| pair(names, &is_token)));
     let (token, param) = by_token.or_else(|| NUMBERS.iter().find_map(|names| pair(names, &is_number)))?;
 
     // Beside a number of pages `count` is the total; elsewhere it may be the size of this page.

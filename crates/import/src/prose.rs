@@ -35,14 +35,15 @@ pub fn line(text: &str) -> String {
     pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// The whole sentences of the first paragraph that fit, without markup.
+/// The whole sentences of the first real paragraph that fit, without markup.
 pub fn shorten(text: &str, max_chars: usize) -> String {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let tags = r"</?(?:a|b|br|code|div|em|h\d|i|li|p|span|strong|ul)(?:\s[^>]*)?/?>";
         Regex::new(&format!(r"\[([^\]]*)\]\([^)]*\)|{tags}|\*\*")).expect("the pattern is valid")
     });
-    let lines = start(text, READ_CHARS).lines().map(str::trim).skip_while(|it| it.is_empty() || it.starts_with("#"));
-    let mut text = line(&lines.take_while(|it| !it.is_empty()).collect::<Vec<_>>().join(" "));
+    let lines: Vec<_> = start(text, READ_CHARS).lines().map(str::trim).collect();
+    let mut paragraphs = lines.split(|it| it.is_empty() || it.starts_with('#')).map(|lines| line(&lines.join(" ")));
+    let mut text = paragraphs.find(|it| !it.is_empty() && !is_aside(it)).unwrap_or_default();
     if text.contains(['[', '<', '*']) {
         text = line(&MARKUP.replace_all(&text, " $1 ")).replace(" .", ".").replace(" ,", ",");
     }
@@ -55,6 +56,12 @@ pub fn shorten(text: &str, max_chars: usize) -> String {
         Some(end) => fitting[..=end].into(),
         None => format!("{}…", fitting.rsplit_once(' ').map_or(fitting, |(whole_words, _)| whole_words)),
     }
+}
+
+/// A quoted notice, or the line about scopes with which some files open every description.
+fn is_aside(paragraph: &str) -> bool {
+    let label = start(paragraph, 40).split_once(':').map(|(label, _)| label.to_lowercase()).unwrap_or_default();
+    paragraph.starts_with('>') || label.contains("require") && (label.contains("scope") || label.contains("permission"))
 }
 
 /// An operation's `summary` or `description`, unless it is the docstring of a framework's class.

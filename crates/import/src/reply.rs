@@ -3,12 +3,13 @@
 use porthole_catalog::credentials::fold;
 
 use crate::description::Description;
+use crate::prose::is_among;
 use crate::schema::Schema;
 use crate::tree::Node;
 
 /// What an object holds beside its rows when it is only their wrapper.
 const WRAPPER_FIELDS: &str = "apiversion continuationtoken continue count currentpage cursor hasmore hasnext kind limit \
-    links meta metadata next nextcursor nextlink nextmarker nextoffset nextpage nextpagetoken nexttoken object \
+    links meta metadata more next nextcursor nextlink nextmarker nextoffset nextpage nextpagetoken nexttoken object \
     odatacontext odatacount odatanextlink offset ok page pageinfo pages pagesize pagination paging perpage prev \
     previous responsemetadata size success total totalcount totalitems totalpages totalresults totalsize url";
 const ROW_FIELDS: [&str; 8] = ["results", "items", "data", "value", "rows", "records", "content", "entries"];
@@ -52,10 +53,7 @@ fn rows<'a>(schema: &Schema<'a>) -> Option<(&'a str, Schema<'a>)> {
     if schema.is("array") {
         return Some(("", schema.clone()));
     }
-    let is_wrapping = |name: &str| {
-        let name = fold(name);
-        WRAPPER_FIELDS.split(' ').any(|it| it == name)
-    };
+    let is_wrapping = |name: &str| is_among(WRAPPER_FIELDS, &fold(name));
     let (wrapping, rest): (Vec<_>, Vec<_>) = schema.properties().into_iter().partition(|(name, _)| is_wrapping(name));
     let arrays: Vec<_> = rest.iter().filter(|(_, property)| property.is("array")).collect();
     let named = ROW_FIELDS.iter().find_map(|it| arrays.iter().find(|(name, _)| name.eq_ignore_ascii_case(it)));

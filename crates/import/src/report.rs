@@ -1,5 +1,6 @@
 //! What an import took and left, for the person who ran it.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// More names than this are better read in the catalog.
@@ -9,6 +10,8 @@ const MAX_NAMES_SHOWN: usize = 40;
 pub struct Report {
     /// The name and path of each tool.
     pub taken: Vec<(String, String)>,
+    /// How many tools have each tag as their first.
+    pub taken_by_tag: BTreeMap<String, usize>,
     pub held_back: Vec<Omitted>,
     pub unusable: Vec<Omitted>,
     /// GET operations that `--include` and `--exclude` left out.
@@ -46,6 +49,9 @@ impl fmt::Display for Report {
         if self.taken.len() <= MAX_NAMES_SHOWN {
             writeln!(f, "Took:")?;
             self.taken.iter().try_for_each(|(name, path)| writeln!(f, "  {name:40}  GET {path}"))?;
+        } else {
+            let counts: Vec<_> = self.taken_by_tag.iter().map(|(tag, count)| format!("{tag} ({count})")).collect();
+            writeln!(f, "Took, by tag: {}", counts.join(", "))?;
         }
         f.write_str(&self.omissions())?;
         let (taken, held, unusable) = (self.taken.len(), self.held_back.len(), self.unusable.len());

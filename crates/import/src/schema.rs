@@ -26,7 +26,10 @@ impl<'a> Schema<'a> {
         while let Some(&part) = schema.parts.get(next) {
             next += 1;
             let reference = part.text("$ref");
-            schema.name = schema.name.or(reference.and_then(|it| it.rsplit(['/', '.']).next()));
+            // One of several parts, such as a mixed-in `Pagination`, does not name the whole.
+            if schema.parts.len() == next && next <= 2 {
+                schema.name = schema.name.or(reference.and_then(|it| it.rsplit(['/', '.']).next()));
+            }
             // "This or null" is how OpenAPI 3.1 spells an optional value.
             let mut branches = branches(part);
             let only_branch = branches.next().filter(|_| branches.next().is_none());

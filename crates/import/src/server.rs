@@ -57,8 +57,8 @@ impl Server {
             let doubt = "; the file names another host, so if the API is not here give --base-url";
             (Some(url), format!("where the file came from{}", if is_elsewhere { doubt } else { "" }))
         } else if path.is_empty() {
-            let first = operations.first().map(|operation| prose::line(operation.path)).unwrap_or_default();
-            (None, format!("set API_BASE_URL to the API's root, to which paths such as {first} are appended"))
+            let example = operations.get(operations.len() / 2).map(|it| prose::line(it.path)).unwrap_or_default();
+            (None, format!("set API_BASE_URL to the API's root, to which paths such as {example} are appended"))
         } else {
             (None, format!("set API_BASE_URL to the API's address, which should end with {path}"))
         };

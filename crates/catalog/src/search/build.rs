@@ -58,19 +58,22 @@ pub fn build(documents: &[Document]) -> Vec<u8> {
     for (document, terms) in (0..).zip(&all) {
         let parts = terms.iter().filter(|(_, weights)| !weights.is_alias);
         let whole = parts.map(|(term, weights)| weights.share * rarity(term)).sum::<f32>().max(f32::MIN_POSITIVE);
-        let mut add = |term, gain: f32, share: f32| {
-            let new = Posting { document, gain: (gain * GAIN_SCALE).ceil() as u16, share: (share * 255.0) as u8 };
+        let mut add = |term, weight: f32, rarity: f32, share: f32| {
+            let [share, strength] = [share, weight / DESCRIPTION].map(|part| (part * 255.0) as u8);
+            let new = Posting { document, gain: (weight * rarity * GAIN_SCALE).ceil() as u16, share, strength };
             let postings = postings.entry(term).or_default();
-            match postings.last_mut().filter(|last| last.document == document) {
-                Some(last) => (last.gain, last.share) = (last.gain.max(new.gain), last.share.max(new.share)),
-                None => postings.push(new),
+            if let Some(old) = postings.last_mut().filter(|last| last.document == document) {
+                (old.gain, old.share, old.strength) =
+                    (old.gain.max(new.gain), old.share.max(share), old.strength.max(strength));
+            } else {
+                postings.push(new);
             }
         };
         for (term, weights) in terms {
             let share = if weights.is_alias { weights.share } else { weights.share * rarity(term) / whole };
-            add(term.as_str(), weights.gain * rarity(term), share);
-            for synonym in synonyms.get(term.as_str()).into_iter().flatten().filter(|_| weights.gain > ARGUMENT * 1.5) {
-                add(synonym, weights.gain * SYNONYM * rarity(term).min(rarity(synonym)), share * SYNONYM);
+            add(term.as_str(), weights.gain, rarity(term), share);
+            for synonym in synonyms.get(term.as_str()).into_iter().flatten().filter(|_| weights.gain >= DESCRIPTION) {
+                add(synonym, weights.gain * SYNONYM, rarity(term).min(rarity(synonym)), share * SYNONYM);
             }
         }
     }
@@ -103,7 +106,8 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
     let fixed = document.path.split('/').filter(|segment| !segment.is_empty() && !segment.starts_with('{'));
     let mut segments: Vec<_> = fixed.map(|it| spaced(words(it), [&name, &tags, &description])).collect();
     // `/policies/all` and `/users/list` are about policies and users.
-    let says_little = |segment: &Vec<String>| segment.iter().all(|word| is_filler(word) || word == "all");
+    let says_little =
+        |segment: &Vec<String>| segment.iter().all(|word| is_filler(word) || word == "all" || word == "json");
     let subject = segments.iter().rposition(|it| !says_little(it)).map(|at| segments.remove(at)).unwrap_or_default();
 
     let mut terms = Terms::new();
@@ -137,10 +141,14 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
     terms
 }
 
-/// Splits a segment such as `configmaps` where one of the tool's other texts spells it as several words.
+/// Splits a segment such as `configmaps` where one of the tool's other texts spells it as several words,
+/// and `subtasks` where its name speaks of a task.
 fn spaced(segment: Vec<String>, texts: [&Vec<String>; 3]) -> Vec<String> {
     const MAX_PARTS: usize = 5;
     let [run] = segment.as_slice() else { return segment };
+    if let Some(parent) = run.strip_prefix("sub").filter(|rest| texts[0].iter().any(|it| stem(it) == stem(rest))) {
+        return vec!["sub".into(), parent.into()];
+    }
     let windows = texts.iter().flat_map(|text| (2..=MAX_PARTS).flat_map(|parts| text.windows(parts)));
     let mut alike = windows.filter(|parts| run.starts_with(&parts[0]) && run.len() > parts[0].len() + 2);
     alike.find(|parts| stem(&parts.concat()) == stem(run)).map_or(segment.clone(), <[_]>::to_vec)

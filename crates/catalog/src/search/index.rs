@@ -8,6 +8,8 @@ pub struct Posting {
     pub gain: u16,
     /// How much of the document's subject the term is, out of 255.
     pub share: u8,
+    /// How surely a match answers that word of the question, out of 255.
+    pub strength: u8,
 }
 
 /// The path ends in an argument, so the tool reads one thing.
@@ -19,18 +21,18 @@ pub struct Index<'a> {
     /// For each term, in the order of their text: where its text starts and ends, and its postings.
     terms: &'a [[[u8; 4]; 4]],
     text: &'a [u8],
-    postings: &'a [[u8; 7]],
+    postings: &'a [[u8; 8]],
 }
 
 #[cfg(feature = "compile")]
 pub fn write(flags: &[u8], terms: &std::collections::BTreeMap<&str, Vec<Posting>>) -> Vec<u8> {
-    let (mut table, mut text, mut postings) = (Vec::new(), Vec::new(), Vec::<[u8; 7]>::new());
+    let (mut table, mut text, mut postings) = (Vec::new(), Vec::new(), Vec::<[u8; 8]>::new());
     for (term, found) in terms {
         table.extend([text.len(), text.len() + term.len(), postings.len(), postings.len() + found.len()]);
         text.extend(term.bytes());
         postings.extend(found.iter().map(|posting| {
             let ([a, b, c, d], [e, f]) = (posting.document.to_le_bytes(), posting.gain.to_le_bytes());
-            [a, b, c, d, e, f, posting.share]
+            [a, b, c, d, e, f, posting.share, posting.strength]
         }));
     }
     let bytes = |numbers: &[usize]| numbers.iter().flat_map(|it| (*it as u32).to_le_bytes()).collect::<Vec<_>>();
@@ -60,10 +62,11 @@ impl<'a> Index<'a> {
         let first = self.terms.partition_point(|term| text(term) < prefix);
         self.terms[first..].iter().take_while(move |term| text(term).starts_with(prefix)).map(move |term| {
             let postings = self.postings.get(number(term[2])..number(term[3])).unwrap_or_default();
-            let read = |&[a, b, c, d, e, f, share]: &[u8; 7]| Posting {
+            let read = |&[a, b, c, d, e, f, share, strength]: &[u8; 8]| Posting {
                 document: u32::from_le_bytes([a, b, c, d]),
                 gain: u16::from_le_bytes([e, f]),
                 share,
+                strength,
             };
             (text(term).len(), postings.iter().map(read))
         })

@@ -20,6 +20,8 @@ const DEPRECATED_WEIGHT: f32 = 0.8;
 struct Match {
     gain: f32,
     share: f32,
+    /// The weight of the question's words that were found.
+    answered: f32,
 }
 
 /// The positions of the documents that match, best first.
@@ -28,18 +30,24 @@ pub fn rank(index: &[u8], question: &str) -> Vec<u32> {
     let question = Question::read(question);
     let mut totals = vec![Match::default(); index.flags.len()];
     let mut best = totals.clone();
+    let mut asked = 0.0;
     for term in &question.terms {
         look_up(&index, term, &mut best);
+        asked += if best.iter().any(|best| best.gain > 0.0) { term.weight } else { 0.0 };
         let (gain, share) = if term.is_context { (CONTEXT_GAIN, CONTEXT_SHARE) } else { (1.0, 1.0) };
         for (total, best) in totals.iter_mut().zip(best.iter_mut().map(std::mem::take)) {
             total.gain += best.gain * gain * term.weight;
             total.share += best.share * share * term.weight;
+            total.answered += best.answered * term.weight;
         }
     }
     let score = |total: &Match, flags: u8| {
         let subject = OFF_SUBJECT + (1.0 - OFF_SUBJECT) * total.share.min(1.0);
         let number = if (flags & READS_ONE != 0) == question.wants_one { 1.0 } else { WRONG_NUMBER };
-        total.gain * subject * number * if flags & DEPRECATED != 0 { DEPRECATED_WEIGHT } else { 1.0 }
+        total.gain * total.answered / asked
+            * subject
+            * number
+            * if flags & DEPRECATED != 0 { DEPRECATED_WEIGHT } else { 1.0 }
     };
     let matching = (0u32..).zip(totals.iter().zip(index.flags)).filter(|(_, (total, _))| total.gain > 0.0);
     // Positive floats sort as their bits do. Ties keep the catalog's order.
@@ -63,6 +71,7 @@ fn look_up(index: &Index, term: &Term, best: &mut [Match]) {
             for posting in postings {
                 let Some(best) = best.get_mut(posting.document as usize) else { continue };
                 best.gain = best.gain.max(f32::from(posting.gain) * weight);
+                best.answered = best.answered.max(weight.min(f32::from(posting.strength) / 255.0));
                 best.share = best.share.max(f32::from(posting.share) / 255.0 * weight.min(1.0));
             }
         }

@@ -1,7 +1,7 @@
 //! Words that people use for one another when they ask about data. A word may be in several groups.
 
 pub const GROUPS: &[&str] = &[
-    "who user member people person",
+    "who user member membership people person everyone",
     "user account profile",
     "member membership belong join participant",
     "employee staff worker people",
@@ -19,6 +19,7 @@ pub const GROUPS: &[&str] = &[
     "login signin session logged signed",
     "count many number total",
     "statistic stats metric usage",
+    "usage use consumption",
     "summary overview",
     "status state health healthy progress",
     "history change audit activity changelog",
@@ -30,7 +31,7 @@ pub const GROUPS: &[&str] = &[
     "notification alert",
     "issue ticket bug problem",
     "error failure fail",
-    "job task",
+    "job task todo",
     "run execution build",
     "schedule upcoming planned cron",
     "rule policy",
@@ -39,6 +40,13 @@ pub const GROUPS: &[&str] = &[
     "type kind category model",
     "file attachment document upload",
     "folder directory",
+    "sub child children nested",
+    "content item contain",
+    "goal objective target",
+    "dependency depend block",
+    "disk storage volume space",
+    "ping alive reachable health",
+    "wifi wireless",
     "image picture photo",
     "repository repo",
     "application app",
@@ -59,6 +67,6 @@ pub const GROUPS: &[&str] = &[
     "license licence",
     "email mail",
     "webhook hook",
-    "search lookup query",
+    "search find lookup query",
     "all every everywhere across",
 ];

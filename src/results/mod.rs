@@ -24,6 +24,7 @@ use self::page::{Next, Outline, Page};
 pub use self::pager::Pager;
 pub use self::select::take_fields;
 pub use self::text::{mask_error, write_error};
+pub use self::write::cleaned;
 use crate::arguments::Query;
 use crate::json::{Fault, Stop};
 use crate::tools::Failure;

@@ -54,7 +54,7 @@ pub fn run(
                 return Err(Error::invalid_params(200, "params.arguments must be an object"));
             }
             let unknown = || Error::invalid_params(200, format!("Unknown tool: {}", audit::clip(name)));
-            tools::find(session, name).ok_or_else(unknown)?.call(session, params.arguments, trace, out);
+            tools::call(tools::find(session, name).ok_or_else(unknown)?, params.arguments, session, trace, out);
         }
         (_, Era::Legacy) => return Err(Error::unknown_method(200, method)),
         (_, Era::Modern) => return Err(Error::unknown_method(404, method)),

@@ -8,5 +8,5 @@ mod json;
 mod masking;
 mod paging;
 mod random;
-mod scenario;
+pub mod scenario;
 mod walk;

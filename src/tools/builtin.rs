@@ -3,9 +3,10 @@
 use porthole_catalog::Entry;
 use porthole_catalog::listing::{CALL_OPERATION, DESCRIBE_OPERATION, Definition, SEARCH_OPERATIONS};
 
+use super::call::Call;
 use super::{Failure, Session};
 use crate::arguments::{self, Arguments};
-use crate::audit::{self, Trace};
+use crate::audit;
 use crate::json::quote;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -17,11 +18,14 @@ pub const BUILTINS: &[Builtin] = &[
 /// A model reads every match, and the right one is seldom further down.
 const MAX_MATCHES: usize = 10;
 
+/// It takes the arguments that it knows. Any that it leaves are an error.
+type Run = for<'a> fn(&mut Call<'a>, &mut Arguments<'a>) -> Result<Answer<'a>, Failure>;
+
 pub struct Builtin {
     pub definition: Definition<'static>,
     /// Offered to every caller, but only by a large catalog. Any other tool follows the caller's scope.
     for_search: bool,
-    pub run: for<'a> fn(&Session<'a>, &mut Arguments<'a>, &mut Trace) -> Result<Answer<'a>, Failure>,
+    pub run: Run,
 }
 
 pub enum Answer<'a> {
@@ -32,18 +36,27 @@ pub enum Answer<'a> {
 }
 
 impl Builtin {
+    /// `properties` holds the members of the input schema's `properties`, as JSON.
+    #[cfg_attr(not(test), allow(dead_code, reason = "for tools that are added as the manual shows"))]
+    pub const fn new(
+        name: &'static str,
+        description: &'static str,
+        properties: &'static str,
+        required: &'static [&'static str],
+        run: Run,
+    ) -> Self {
+        Builtin { definition: Definition { name, description, properties, required }, for_search: false, run }
+    }
+
     pub fn is_offered(&self, session: &Session) -> bool {
         if self.for_search { session.catalog.searchable } else { session.caller.may_use_name(self.definition.name) }
     }
 }
 
-fn search_operations<'a>(
-    session: &Session<'a>,
-    arguments: &mut Arguments<'a>,
-    _: &mut Trace,
-) -> Result<Answer<'a>, Failure> {
+fn search_operations<'a>(call: &mut Call<'a>, arguments: &mut Arguments<'a>) -> Result<Answer<'a>, Failure> {
+    let Session { catalog, caller, .. } = call.session;
     let question = arguments.take_text("query")?;
-    let matches = session.catalog.search(&question).filter(|entry| session.caller.may_use(entry)).take(MAX_MATCHES);
+    let matches = catalog.search(&question).filter(|entry| caller.may_use(entry)).take(MAX_MATCHES);
     let row = |entry: Entry| {
         let [name, path, description] = [entry.name, entry.path, &audit::clip(entry.description)].map(quote);
         format!(r#"{{"name":{name},"path":{path},"description":{description}}}"#)
@@ -51,39 +64,27 @@ fn search_operations<'a>(
     Ok(Answer::Json(format!("[{}]", matches.map(row).collect::<Vec<_>>().join(","))))
 }
 
-fn describe_operation<'a>(
-    session: &Session<'a>,
-    arguments: &mut Arguments<'a>,
-    _: &mut Trace,
-) -> Result<Answer<'a>, Failure> {
-    let entry = named_operation(session, &arguments.take_text("name")?)?;
+fn describe_operation<'a>(call: &mut Call<'a>, arguments: &mut Arguments<'a>) -> Result<Answer<'a>, Failure> {
+    let entry = named_operation(call.session, &arguments.take_text("name")?)?;
     let definition = String::from_utf8_lossy(entry.definition);
     Ok(Answer::Json(format!(r#"{},"path":{}}}"#, definition.strip_suffix('}').unwrap_or("{"), quote(entry.path))))
 }
 
-fn call_operation<'a>(
-    session: &Session<'a>,
-    arguments: &mut Arguments<'a>,
-    trace: &mut Trace,
-) -> Result<Answer<'a>, Failure> {
+fn call_operation<'a>(call: &mut Call<'a>, arguments: &mut Arguments<'a>) -> Result<Answer<'a>, Failure> {
     let name = arguments.take_text("name")?;
-    trace.operation = Some(audit::clip(&name));
-    let entry = named_operation(session, &name)?;
+    call.trace.operation = Some(audit::clip(&name));
+    let entry = named_operation(call.session, &name)?;
     let mut inner = arguments.take_object("arguments")?;
     inner.replace(arguments.take_all(&["fields", "cursor"]));
-    arguments
-        .refuse_rest(&["name", "arguments"])
-        .map_err(|fault| format!("{fault} The operation's own go inside `arguments`."))?;
+    let advice = "The operation's own go inside `arguments`.";
+    arguments.refuse_rest(&["name", "arguments"]).map_err(|fault| format!("{fault} {advice}"))?;
     Ok(Answer::Forward(entry, inner))
 }
 
 fn named_operation<'a>(session: &Session<'a>, name: &str) -> Result<Entry<'a>, String> {
     session.operation(name).ok_or_else(|| {
         let known = session.catalog.entries().filter(|entry| session.caller.may_use(entry)).map(|entry| entry.name);
-        format!(
-            "unknown operation `{}`.{} Use search_operations.",
-            audit::clip(name),
-            arguments::suggestion(name, known)
-        )
+        let nearest = arguments::suggestion(name, known);
+        format!("unknown operation `{}`.{nearest} Use search_operations.", audit::clip(name))
     })
 }

@@ -4,6 +4,7 @@ mod grant;
 mod keys;
 mod oauth;
 pub mod rate_limit;
+mod signature;
 mod tokens;
 
 use std::cell::OnceCell;

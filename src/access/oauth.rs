@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::time::Duration;
 
-use jsonwebtoken::{Algorithm, Validation};
+use jsonwebtoken::Validation;
 use porthole_catalog::url::Url;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::grant::{self, Caller};
 use super::keys::Keys;
-use super::tokens;
+use super::{signature, tokens};
 use crate::host::Host;
 use crate::json::Json;
 use crate::settings::{BadSetting, Settings};
@@ -80,12 +80,13 @@ impl<'a> OAuth<'a> {
         let kind = header.typ.as_deref().unwrap_or("jwt").to_ascii_lowercase();
         let is_access_token =
             matches!(kind.trim_start_matches("application/"), "jwt" | "at+jwt") && header.crit.is_none();
-        let is_supported = matches!(header.alg, Algorithm::RS256 | Algorithm::ES256 | Algorithm::EdDSA);
+        let is_supported = signature::ALGORITHMS.contains(&header.alg);
         // The library checks claims only after the signature. Looking first keeps a token that
         // could never pass from causing a fetch of the keys.
         if !(is_access_token && is_supported && self.could_pass(&person, now)) {
             return None;
         }
+        signature::install();
         let mut rules = Validation::new(header.alg);
         rules.set_issuer(&[self.issuer]);
         rules.set_audience(&[self.audience]);

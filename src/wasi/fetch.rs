@@ -22,7 +22,7 @@ pub fn get(get: Get) -> Result<Fetched, Failure> {
     let (status, headers) = (response.status(), Headers(response.headers().entries()));
     let body = match status {
         204 | 304 => Vec::new(),
-        _ => streams::read(&response.consume().or(Err(Failure::CutShort))?, &headers, get.max_bytes, &deadline, false)?,
+        _ => streams::read_reply(&response.consume().or(Err(Failure::CutShort))?, &headers, get.max_bytes, &deadline)?,
     };
     Ok(Fetched { status, headers, body })
 }

@@ -2,10 +2,11 @@
 #![allow(unsafe_code)]
 
 use std::alloc::Layout;
-use std::arch::wasm32::{memory_grow, memory_size};
+use std::arch::wasm32::memory_grow;
+use std::ops::Range;
 use std::ptr::NonNull;
 
-use porthole_catalog::{FORMAT, MARKER};
+use porthole_catalog::{FORMAT, HEAP_PAGES, MARKER};
 use talc::base::Talc;
 use talc::base::binning::Binning;
 use talc::cell::TalcSyncCell;
@@ -37,33 +38,46 @@ pub fn catalog() -> &'static [u8] {
 
 /// The C library's allocator would take the catalog's pages for free memory.
 #[global_allocator]
-static HEAP: TalcSyncCell<AfterCatalog, WasmBinning> = TalcSyncCell::new_wasm(AfterCatalog { end: None });
+static HEAP: TalcSyncCell<AfterCatalog, WasmBinning> = TalcSyncCell::new_wasm(AfterCatalog { end: None, spare: 0..0 });
 
-/// One heap, from the catalog's end to the memory's. `pack` leaves pages there, so that a small
-/// request need not grow the memory, which costs the host two system calls.
+/// One heap that starts after the catalog. `pack` leaves pages there, so that a small request need
+/// not grow the memory, which costs the host two system calls. The heap takes no more of them than
+/// it needs, because its end is marked, and each page touched costs a new instance a fault.
 #[derive(Debug)]
 struct AfterCatalog {
     end: Option<NonNull<u8>>,
+    /// The memory after `end` that is the heap's to take.
+    spare: Range<usize>,
 }
 
 // SAFETY: `acquire` allocates nothing, and reaches the allocator only through its argument.
 unsafe impl Source for AfterCatalog {
     fn acquire<B: Binning>(talc: &mut Talc<Self, B>, layout: Layout) -> Result<(), ()> {
-        const PAGE: usize = 1 << 16;
-        let at = std::ptr::with_exposed_provenance_mut::<u8>;
-        let top = memory_size(0) * PAGE;
-        let spare = match catalog() {
-            [] => 0,
-            _ if talc.source.end.is_some() => 0,
-            catalog => top - catalog.as_ptr_range().end.addr().next_multiple_of(PAGE),
-        };
-        let pages = if spare > 0 { 0 } else { layout.size() / PAGE + 2 };
-        let old_top = if pages > 0 { memory_grow(0, pages).checked_mul(PAGE).ok_or(())? } else { top };
-        let new_top = old_top.checked_add(pages * PAGE).ok_or(())?;
-        // SAFETY: the pages after the catalog, and those just added, belong to nothing else.
-        talc.source.end = match talc.source.end {
-            Some(end) if end.addr().get() == old_top => Some(unsafe { talc.extend(end, at(new_top)) }),
-            _ => unsafe { talc.claim(at(old_top - spare), new_top - old_top + spare) },
+        const WASM_PAGE: usize = 1 << 16;
+        const HOST_PAGE: usize = 1 << 12;
+        /// For the allocator's own marks.
+        const OVERHEAD: usize = 256;
+        let size = (layout.size() + layout.align() + OVERHEAD).next_multiple_of(HOST_PAGE);
+        let AfterCatalog { end, spare } = &mut talc.source;
+        if end.is_none() && !catalog().is_empty() {
+            let start = catalog().as_ptr_range().end.addr().next_multiple_of(WASM_PAGE);
+            *spare = start..start + HEAP_PAGES as usize * WASM_PAGE;
+        }
+        while spare.len() < size {
+            let pages = (size - spare.len()).div_ceil(WASM_PAGE);
+            let added = memory_grow(0, pages).checked_mul(WASM_PAGE).ok_or(())?;
+            if added != spare.end {
+                // Something else has added pages, so the heap goes on after them.
+                (*end, spare.start) = (None, added);
+            }
+            spare.end = added.checked_add(pages * WASM_PAGE).ok_or(())?;
+        }
+        let (old_end, start) = (*end, std::ptr::with_exposed_provenance_mut::<u8>(spare.start));
+        spare.start += size;
+        // SAFETY: these bytes were spare, and follow the heap's end if it has one.
+        talc.source.end = match old_end {
+            Some(old_end) => Some(unsafe { talc.extend(old_end, start.wrapping_add(size)) }),
+            None => unsafe { talc.claim(start, size) },
         };
         talc.source.end.map(drop).ok_or(())
     }

@@ -12,13 +12,9 @@ use wasi::cli::{environment, stderr, stdout};
 use wasi::clocks::{monotonic_clock, wall_clock};
 use wasi::http::types::{Fields, IncomingRequest, Method, OutgoingBody, OutgoingResponse, ResponseOutparam};
 
-use self::streams::Deadline;
 use crate::host::{Failure, Fetched, Get, Host};
 use crate::http::{Headers, Request, Response};
 use crate::{Gateway, Settings};
-
-/// How long a client may take to send its body.
-const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 
 thread_local! {
     static GATEWAY: OnceCell<&'static Gateway<'static>> = const { OnceCell::new() };
@@ -42,7 +38,7 @@ impl wasi::exports::http::incoming_handler::Guest for Wasi {
         let method = incoming.method();
         let body = |headers: &Headers, limit: usize| {
             let body = incoming.consume().or(Err(Failure::CutShort))?;
-            streams::read(&body, headers, limit, &Deadline::after(BODY_TIMEOUT), true)
+            streams::read_request(&body, headers, limit)
         };
         let target = incoming.path_with_query().unwrap_or_default();
         let request = Request {

@@ -1,6 +1,5 @@
 //! Reading and writing whole bodies, under a deadline.
 
-use std::cell::OnceCell;
 use std::time::Duration;
 
 use wasi::clocks::monotonic_clock;
@@ -13,67 +12,55 @@ use crate::http::Headers;
 
 /// Each read lands in a new allocation. One of this size is reused, and stays in the cache.
 const CHUNK_BYTES: u64 = 64 << 10;
-/// How much of a refused request is passed over, so that its sender gets to read the refusal.
-const MAX_DRAINED_BYTES: usize = 16 << 20;
+/// How long a refused request is passed over, so that its sender gets to read the refusal.
+const DRAIN_TIME: Duration = Duration::from_millis(250);
 
-/// A host's own timeouts do not bound a body that drips, so every wait races this. Its timer is
-/// made only if something waits.
-pub struct Deadline {
-    timer: OnceCell<Pollable>,
-    subscribe: fn(u64) -> Pollable,
-    time: Duration,
-}
+/// A host's own timeouts do not bound a body that drips, so every wait on a server races this.
+pub struct Deadline(Pollable);
 
 impl Deadline {
     pub fn at(time: Duration) -> Self {
-        Deadline { timer: OnceCell::new(), subscribe: monotonic_clock::subscribe_instant, time }
-    }
-
-    /// Counts from the first wait.
-    pub fn after(time: Duration) -> Self {
-        Deadline { subscribe: monotonic_clock::subscribe_duration, ..Deadline::at(time) }
+        Deadline(monotonic_clock::subscribe_instant(time.as_nanos() as u64))
     }
 
     pub fn wait(&self, ready: &Pollable) -> Result<(), Failure> {
-        let timer = self.timer.get_or_init(|| (self.subscribe)(self.time.as_nanos() as u64));
-        if poll(&[ready, timer]).contains(&0) { Ok(()) } else { Err(Failure::TimedOut) }
+        if poll(&[ready, &self.0]).contains(&0) { Ok(()) } else { Err(Failure::TimedOut) }
     }
 }
 
-/// Reads a whole body of at most `limit` bytes.
-pub fn read(
-    body: &IncomingBody,
-    headers: &Headers,
-    limit: usize,
-    deadline: &Deadline,
-    is_request: bool,
-) -> Result<Vec<u8>, Failure> {
+/// Reads a request's body. How long a client may take is the host's to say.
+pub fn read_request(body: &IncomingBody, headers: &Headers, limit: usize) -> Result<Vec<u8>, Failure> {
     let stream = body.stream().or(Err(Failure::CutShort))?;
-    let declared = headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
-    let outcome = match declared {
-        Some(length) if length > limit as u64 => Err(Failure::TooLarge),
-        _ => collect(&stream, declared.map(|length| length as usize), limit, deadline),
-    };
-    if is_request
-        && matches!(outcome, Err(Failure::TooLarge))
-        && declared.is_none_or(|length| length <= MAX_DRAINED_BYTES as u64)
-    {
-        let (deadline, mut drained) = (Deadline::after(Duration::from_millis(250)), 0);
-        while drained < MAX_DRAINED_BYTES
-            && let Ok(Some(chunk)) = next(&stream, &deadline)
-        {
-            drained += chunk.len();
-        }
+    let outcome = collect(&stream, headers, limit, None);
+    if let Err(Failure::TooLarge) = outcome {
+        let deadline = Deadline::at(Duration::from_nanos(monotonic_clock::now()) + DRAIN_TIME);
+        while !deadline.0.ready() && next(&stream, Some(&deadline)).is_ok_and(|chunk| chunk.is_some()) {}
     }
     outcome
 }
 
-fn collect(
-    stream: &InputStream,
-    declared: Option<usize>,
+pub fn read_reply(
+    body: &IncomingBody,
+    headers: &Headers,
     limit: usize,
     deadline: &Deadline,
 ) -> Result<Vec<u8>, Failure> {
+    collect(&body.stream().or(Err(Failure::CutShort))?, headers, limit, Some(deadline))
+}
+
+/// Reads a whole body of at most `limit` bytes.
+fn collect(
+    stream: &InputStream,
+    headers: &Headers,
+    limit: usize,
+    deadline: Option<&Deadline>,
+) -> Result<Vec<u8>, Failure> {
+    // A chunked body ends where its chunks say, whatever length it also declares.
+    let declared = headers.get("content-length").filter(|_| headers.get("transfer-encoding").is_none());
+    let declared = match declared.and_then(|length| length.parse::<u64>().ok()) {
+        Some(length) if length > limit as u64 => return Err(Failure::TooLarge),
+        length => length.map(|length| length as usize),
+    };
     let mut bytes = Vec::new();
     while declared.is_none_or(|length| bytes.len() < length) {
         let Some(chunk) = next(stream, deadline)? else {
@@ -95,13 +82,14 @@ fn collect(
 }
 
 /// The next bytes, or `None` at the end.
-fn next(stream: &InputStream, deadline: &Deadline) -> Result<Option<Vec<u8>>, Failure> {
+fn next(stream: &InputStream, deadline: Option<&Deadline>) -> Result<Option<Vec<u8>>, Failure> {
     loop {
-        match stream.read(CHUNK_BYTES) {
-            Ok(chunk) if chunk.is_empty() => deadline.wait(&stream.subscribe())?,
-            Ok(chunk) => return Ok(Some(chunk)),
-            Err(StreamError::Closed) => return Ok(None),
-            Err(StreamError::LastOperationFailed(_)) => return Err(Failure::CutShort),
+        let read = if deadline.is_some() { stream.read(CHUNK_BYTES) } else { stream.blocking_read(CHUNK_BYTES) };
+        match (read, deadline) {
+            (Ok(chunk), Some(deadline)) if chunk.is_empty() => deadline.wait(&stream.subscribe())?,
+            (Ok(chunk), _) => return Ok(Some(chunk)),
+            (Err(StreamError::Closed), _) => return Ok(None),
+            (Err(StreamError::LastOperationFailed(_)), _) => return Err(Failure::CutShort),
         }
     }
 }

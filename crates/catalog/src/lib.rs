@@ -25,3 +25,6 @@ pub const FORMAT: u32 = 1;
 /// Starts the slot in the gateway's data that `pack` fills in. Three little-endian `u32` follow:
 /// [`FORMAT`], the catalog's address and its length.
 pub const MARKER: [u8; 16] = *b"porthole:catalog";
+
+/// The 64 KiB pages that `pack` leaves after the catalog's last, where the gateway starts its heap.
+pub const HEAP_PAGES: u32 = 4;

@@ -5,13 +5,11 @@
 //! added to the end of the initial memory. Every other section is copied as it is.
 
 use anyhow::{Context, Result, bail, ensure};
-use porthole_catalog::{FORMAT, MARKER};
+use porthole_catalog::{FORMAT, HEAP_PAGES, MARKER};
 use wasm_encoder::{ConstExpr, DataCountSection, DataSection, Encode, MemorySection, MemoryType, SectionId};
 use wasmparser::{BinaryReader, DataKind, DataSectionReader, MemorySectionReader, Operator};
 
 const PAGE: u32 = 65536;
-/// Pages left after the catalog, where the gateway starts its heap without growing the memory.
-const HEAP_PAGES: u32 = 4;
 /// The address and the length in a gateway that has no catalog yet.
 const UNPACKED: u32 = u32::MAX;
 const MEMORY: u8 = SectionId::Memory as u8;

@@ -103,6 +103,12 @@ class Gateway(Server, Client):
         Server.__init__(self, [*command[:at], *flags, *command[at:]], port, env)
         Client.__init__(self, self.origin + (settings.get("MCP_PATH") or "/mcp"))
 
+    @property
+    def stdout(self):
+        """What the component wrote there. Spin keeps that in a file, and copies it to its own standard error."""
+        kept = Path(self._folder.name, ".spin/logs/gateway_stdout.txt")
+        return kept.read_text() if kept.exists() else super().stdout
+
     def audit(self, user="default", count=1):
         """The audit lines of `user`, once there are `count`. A host may put a prefix before each."""
 

@@ -1,0 +1,68 @@
+"""HTTPS to an upstream whose certificate comes from a company's own CA."""
+
+import ipaddress
+import ssl
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
+from harness import Upstream
+
+PEM = serialization.Encoding.PEM
+
+
+def certificate(name, key, issuer_key, extension):
+    now = datetime.now(UTC)
+    return (
+        x509.CertificateBuilder()
+        .subject_name(x509.Name.from_rfc4514_string(f"CN={name}"))
+        .issuer_name(x509.Name.from_rfc4514_string("CN=Test CA"))
+        .public_key(key.public_key())
+        .serial_number(x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))
+        .not_valid_after(now + timedelta(days=1))
+        .add_extension(extension, critical=True)
+        .sign(issuer_key, hashes.SHA256())
+        .public_bytes(PEM)
+    )
+
+
+@pytest.fixture
+def secure(tmp_path):
+    """The upstream. Its CA is in ca.pem."""
+    ca_key, key = (ec.generate_private_key(ec.SECP256R1()) for _ in range(2))
+    address = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    private = key.private_bytes(PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    (tmp_path / "ca.pem").write_bytes(certificate("Test CA", ca_key, ca_key, x509.BasicConstraints(True, None)))
+    (tmp_path / "server.pem").write_bytes(private + certificate("api", key, ca_key, address))
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(tmp_path / "server.pem")
+    with Upstream(tls) as server:
+        yield server
+
+
+def test_an_untrusted_certificate_is_a_clear_tool_error(serve, host, secure):
+    error = serve(secure, host=host).call("list_clients").error
+    assert error.startswith("Error: ")
+    assert "certificate" in error
+    assert secure.requests == []
+
+
+def test_node_can_be_given_the_ca(serve, secure, tmp_path):
+    gateway = serve(secure, host="jco", NODE_EXTRA_CA_CERTS=str(tmp_path / "ca.pem"))
+    assert gateway.call("list_clients").data == {"ok": True}
+
+
+def test_spin_can_be_given_the_ca(serve, secure, tmp_path):
+    config = tmp_path / "runtime-config.toml"
+    config.write_text(f"""
+        [[client_tls]]
+        component_ids = ["gateway"]
+        hosts = ["127.0.0.1"]
+        ca_roots_file = "{tmp_path / "ca.pem"}"
+    """)
+    gateway = serve(secure, host="spin", flags=["--runtime-config-file", config])
+    assert gateway.call("list_clients").data == {"ok": True}

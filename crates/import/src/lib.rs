@@ -47,7 +47,7 @@ use crate::tree::Node;
 pub const MAX_BYTES: usize = 64 << 20;
 /// Clients put the whole of `tools/list` into the model's context. With its envelope it stays under 50 KB.
 const MAX_TOOLS_LIST_BYTES: usize = 49_000;
-/// Far more than any API has. The tree of closed paths is as deep as this.
+/// Far more than any API has. It bounds the work on one path.
 const MAX_PATH_BYTES: usize = 1000;
 
 #[derive(Default)]
@@ -114,7 +114,7 @@ pub fn import(text: &str, options: &Options) -> Result<Import> {
         }
     }
 
-    let (mut tools, mut lookups) = (String::new(), Lookups::default());
+    let (mut tools, mut lookups, mut accepts_any) = (String::new(), Lookups::default(), false);
     for (operation, name) in wanted {
         let written = tool(file, operation, name, &credential, &server).and_then(|mut tool| {
             closed.guard(operation.path, &mut tool.arguments.offered);
@@ -124,6 +124,7 @@ pub fn import(text: &str, options: &Options) -> Result<Import> {
         match written {
             Ok(text) => {
                 tools += &text;
+                accepts_any |= !operation.reply.may_be_plain_json();
                 *report.taken_by_tag.entry(prose::line(operation.tags().next().unwrap_or("none"))).or_default() += 1;
                 report.taken.push((name.clone(), prose::line(operation.path)));
             }
@@ -139,7 +140,7 @@ pub fn import(text: &str, options: &Options) -> Result<Import> {
         tools += &writer::api_request();
     }
     ensure!(!tools.is_empty(), "no GET operation is left to take\n{}", report.omissions().trim_end());
-    finish(file, &(writer::lookups(lookups.sets.iter()) + &tools), report)
+    finish(file, &(writer::lookups(lookups.sets.iter()) + &tools), accepts_any, report)
 }
 
 fn omitted(name: &str, operation: &Operation, reason: &str) -> Omitted {
@@ -180,12 +181,12 @@ fn checked(tool: &Tool, lookups: &Lookups) -> Result<String, String> {
 }
 
 /// Puts the settings before the tools, and measures what a client will be shown.
-fn finish(file: Description, tools: &str, mut report: Report) -> Result<Import> {
+fn finish(file: Description, tools: &str, accepts_any: bool, mut report: Report) -> Result<Import> {
     let title = prose::line(file.info("title").unwrap_or_default());
     let about = prose::shorten(file.info("description").unwrap_or_default(), 300);
     let instructions = if title.is_empty() { about } else { format!("Read-only access to {title}. {about}") };
     let name = names::server(&title);
-    let mut head = writer::Head { name: &name, instructions: instructions.trim(), search: false };
+    let mut head = writer::Head { name: &name, instructions: instructions.trim(), search: false, accepts_any };
     loop {
         let catalog = writer::sealed(&[&writer::head(&head, &report), &writer::omissions(&report), tools].concat());
         let compiled = compile(&catalog).context("its catalog does not compile")?;

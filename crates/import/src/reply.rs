@@ -47,6 +47,10 @@ impl<'a> Reply<'a> {
         let subject = list.map_or(schema.clone(), |list| list.items());
         Reply { statuses, media_types: forms.iter().map(essence).collect(), schema, rows, subject }
     }
+
+    pub fn may_be_plain_json(&self) -> bool {
+        self.media_types.is_empty() || self.media_types.iter().any(|it| it == "application/json" || it == "*/*")
+    }
 }
 
 fn rows<'a>(schema: &Schema<'a>) -> Option<(&'a str, Schema<'a>)> {

@@ -29,6 +29,8 @@ pub struct Head<'a> {
     pub instructions: &'a str,
     /// Turns the search tools on for a catalog that would list its tools.
     pub search: bool,
+    /// Some tool has no reply in `application/json`, and a strict API would refuse to send its own type.
+    pub accepts_any: bool,
 }
 
 pub fn head(head: &Head, report: &Report) -> String {
@@ -44,6 +46,9 @@ pub fn head(head: &Head, report: &Report) -> String {
         let _ = writeln!(text, "base_url = {}", quote(url));
     }
     let _ = write!(text, "# Credential: {}.\nauth = {}\n", report.auth_origin, quote(&report.auth));
+    if head.accepts_any {
+        text += "headers = { Accept = \"application/json, */*;q=0.5\" }\n";
+    }
     text
 }
 

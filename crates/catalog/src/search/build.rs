@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::Document;
 use super::index::{self, DEPRECATED, Posting, READS_ONE};
 use super::synonyms::GROUPS;
-use super::words::{is_filler, split, stem};
+use super::words::{abbreviation, initials, is_filler, split, stem_of, term};
 
 /// How much a word counts in each field. The subject is the path's last fixed segment.
 const SUBJECT: f32 = 3.0;
@@ -42,13 +42,13 @@ pub fn build(documents: &[Document]) -> Vec<u8> {
     let mut frequency = HashMap::<&str, f32>::new();
     for (term, weights) in all.iter().flatten() {
         // A word that is an argument of every tool can still be the subject of few.
-        *frequency.entry(term).or_default() += (weights.gain / NAME).min(1.0);
+        *frequency.entry(stem_of(term)).or_default() += (weights.gain / NAME).min(1.0);
     }
     let rarity = |term: &str| {
-        let found = frequency.get(term).copied().unwrap_or(0.0).max(1.0);
+        let found = frequency.get(stem_of(term)).copied().unwrap_or(0.0).max(1.0);
         (1.0 + (documents.len() as f32 - found + 0.5) / (found + 0.5)).ln()
     };
-    let groups: Vec<Vec<_>> = GROUPS.iter().map(|group| group.split(' ').map(stem).collect()).collect();
+    let groups: Vec<Vec<_>> = GROUPS.iter().map(|group| group.split(' ').map(term).collect()).collect();
     let mut synonyms = HashMap::<&str, Vec<&str>>::new();
     for group in &groups {
         group.iter().for_each(|word| synonyms.entry(word).or_default().extend(group.iter().map(String::as_str)));
@@ -95,13 +95,13 @@ struct Stems(HashMap<String, Option<String>>);
 impl Stems {
     /// `None` for a filler word.
     fn of(&mut self, word: String) -> Option<String> {
-        self.0.entry(word).or_insert_with_key(|word| (!is_filler(word)).then(|| stem(word))).clone()
+        self.0.entry(word).or_insert_with_key(|word| (!is_filler(word)).then(|| term(word))).clone()
     }
 }
 
 fn terms(document: &Document, stems: &mut Stems) -> Terms {
     let words = |text| split(text).take(MAX_WORDS).collect::<Vec<_>>();
-    let (name, description) = (words(document.name), words(document.description));
+    let (mut name, description) = (words(document.name), words(document.description));
     let tags: Vec<_> = document.tags.iter().flat_map(|tag| split(tag)).take(MAX_WORDS).collect();
     let fixed = document.path.split('/').filter(|segment| !segment.is_empty() && !segment.starts_with('{'));
     let mut segments: Vec<_> = fixed.map(|it| spaced(words(it), [&name, &tags, &description])).collect();
@@ -109,6 +109,10 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
     let says_little =
         |segment: &Vec<String>| segment.iter().all(|word| is_filler(word) || word == "all" || word == "json");
     let subject = segments.iter().rposition(|it| !says_little(it)).map(|at| segments.remove(at)).unwrap_or_default();
+
+    // A word that was cut to make the name fit would look like a rare one.
+    let spelt_out = [&subject, &segments.concat(), &tags, &description].map(Vec::clone).concat();
+    name.retain(|word| spelt_out.contains(word) || !spelt_out.iter().any(|whole| is_cut_from(word, whole)));
 
     let mut terms = Terms::new();
     let fields = [
@@ -129,10 +133,14 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
             weights.share = weights.share.max(share);
         }
     }
+    for short in subject.iter().map(|word| term(word)).filter(|term| stem_of(term).len() <= 3) {
+        let share = 1.0 / subject.len() as f32;
+        terms.insert(abbreviation(stem_of(&short)), Weights { gain: INITIALS, share, is_alias: true });
+    }
     if subject.len() > 1 {
-        let initials: String = subject.iter().filter_map(|word| word.chars().next()).collect();
         let pairs = subject.windows(2).map(|pair| (pair.concat(), SUBJECT, 2.0 / subject.len() as f32));
-        for (alias, gain, share) in pairs.chain([(subject.concat(), SUBJECT, 1.0), (initials, INITIALS, 1.0)]) {
+        for (alias, gain, share) in pairs.chain([(subject.concat(), SUBJECT, 1.0), (initials(&subject), INITIALS, 1.0)])
+        {
             if let Some(alias) = stems.of(alias) {
                 terms.entry(alias).or_insert(Weights { gain, share, is_alias: true });
             }
@@ -141,15 +149,19 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
     terms
 }
 
+fn is_cut_from(word: &str, whole: &str) -> bool {
+    whole.starts_with(word) && stem_of(&term(word)) != stem_of(&term(whole))
+}
+
 /// Splits a segment such as `configmaps` where one of the tool's other texts spells it as several words,
 /// and `subtasks` where its name speaks of a task.
 fn spaced(segment: Vec<String>, texts: [&Vec<String>; 3]) -> Vec<String> {
     const MAX_PARTS: usize = 5;
     let [run] = segment.as_slice() else { return segment };
-    if let Some(parent) = run.strip_prefix("sub").filter(|rest| texts[0].iter().any(|it| stem(it) == stem(rest))) {
+    if let Some(parent) = run.strip_prefix("sub").filter(|rest| texts[0].iter().any(|it| term(it) == term(rest))) {
         return vec!["sub".into(), parent.into()];
     }
     let windows = texts.iter().flat_map(|text| (2..=MAX_PARTS).flat_map(|parts| text.windows(parts)));
     let mut alike = windows.filter(|parts| run.starts_with(&parts[0]) && run.len() > parts[0].len() + 2);
-    alike.find(|parts| stem(&parts.concat()) == stem(run)).map_or(segment.clone(), <[_]>::to_vec)
+    alike.find(|parts| term(&parts.concat()) == term(run)).map_or(segment.clone(), <[_]>::to_vec)
 }

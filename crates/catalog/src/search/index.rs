@@ -56,8 +56,8 @@ impl<'a> Index<'a> {
         })
     }
 
-    /// The terms that start with `prefix`, each as its length and its postings. The prefix itself is first.
-    pub fn starting_with(&self, prefix: &[u8]) -> impl Iterator<Item = (usize, impl Iterator<Item = Posting>)> {
+    /// The terms that start with `prefix`, each with its postings.
+    pub fn starting_with(&self, prefix: &[u8]) -> impl Iterator<Item = (&[u8], impl Iterator<Item = Posting>)> {
         let text = |[start, end, ..]: &[[u8; 4]; 4]| self.text.get(number(*start)..number(*end)).unwrap_or_default();
         let first = self.terms.partition_point(|term| text(term) < prefix);
         self.terms[first..].iter().take_while(move |term| text(term).starts_with(prefix)).map(move |term| {
@@ -68,7 +68,7 @@ impl<'a> Index<'a> {
                 share,
                 strength,
             };
-            (text(term).len(), postings.iter().map(read))
+            (text(term), postings.iter().map(read))
         })
     }
 }

@@ -24,3 +24,69 @@ pub struct Document<'a> {
     pub tags: Vec<&'a str>,
     pub args: Vec<&'a str>,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tools with nothing but a path, as a file with no descriptions gives them.
+    const PATHS: [&str; 12] = [
+        "teams",
+        "teams/{id}",
+        "teams/{id}/members",
+        "teams/{id}/repos",
+        "policies",
+        "custom-fields",
+        "customers",
+        "virtual-machines",
+        "configmaps",
+        "system/gc",
+        "addresses",
+        "订单",
+    ];
+
+    fn index() -> Vec<u8> {
+        build(&PATHS.map(|path| Document { name: "get", description: "", path, tags: Vec::new(), args: Vec::new() }))
+    }
+
+    #[test]
+    fn a_question_finds_its_tool_by_the_path_alone() {
+        let cases = [
+            ("who is in this team", "teams/{id}/members"),
+            ("list all teams", "teams"),
+            ("details of one team", "teams/{id}"),
+            ("repositories of a team", "teams/{id}/repos"),
+            ("POLICY", "policies"),
+            ("an address", "addresses"),
+            ("our customers", "customers"),
+            ("clients", "customers"),
+            ("which VMs", "virtual-machines"),
+            ("config maps", "configmaps"),
+            ("garbage collection", "system/gc"),
+            ("所有订单", "订单"),
+        ];
+        for (question, path) in cases {
+            assert_eq!(rank(&index(), question).first().map(|at| PATHS[*at as usize]), Some(path), "{question}");
+        }
+    }
+
+    #[test]
+    fn a_question_about_nothing_here_finds_nothing() {
+        for question in ["", "what is the", "zebra", "?!"] {
+            assert_eq!(rank(&index(), question), [0; 0], "{question}");
+        }
+    }
+
+    #[test]
+    fn any_question_gives_each_tool_at_most_once() {
+        let (index, mut random) = (index(), fastrand::Rng::with_seed(1));
+        let pieces = ["team", "Teams", " ", "of ", "İ", "ß", "é", "订", "ies", "S", "_", "'", "^", "\0", "y"];
+        for _ in 0..500 {
+            let length = if random.u8(..50) == 0 { 5000 } else { random.usize(..12) };
+            let question: String = (0..length).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let mut found = rank(&index, &question);
+            found.sort_unstable();
+            assert!(found.is_sorted_by(|a, b| a < b) && found.iter().all(|at| (*at as usize) < PATHS.len()));
+        }
+    }
+}

@@ -1,13 +1,15 @@
 //! Scores each document by how much of the question it answers, and how much of it was asked for.
 
 use super::index::{DEPRECATED, Index, READS_ONE};
-use super::question::{Question, Term};
+use super::question::{Question, Word};
+use super::words::stem_of;
 
 /// A word matches a longer or shorter one, as `config` does `configuration`, from this length.
 const SHORTEST_PREFIX: usize = 4;
-const MAX_COMPLETIONS: usize = 8;
+const MAX_COMPLETIONS: usize = 16;
 const PREFIX_WEIGHT: f32 = 0.5;
-const JOINED_WEIGHT: f32 = 1.3;
+const STEM_WEIGHT: f32 = 0.8;
+const PHRASE_WEIGHT: f32 = 1.3;
 const CONTEXT_GAIN: f32 = 0.7;
 const CONTEXT_SHARE: f32 = 0.4;
 /// What is left of a score when the question names nothing of the document's subject.
@@ -31,14 +33,14 @@ pub fn rank(index: &[u8], question: &str) -> Vec<u32> {
     let mut totals = vec![Match::default(); index.flags.len()];
     let mut best = totals.clone();
     let mut asked = 0.0;
-    for term in &question.terms {
-        look_up(&index, term, &mut best);
-        asked += if best.iter().any(|best| best.gain > 0.0) { term.weight } else { 0.0 };
-        let (gain, share) = if term.is_context { (CONTEXT_GAIN, CONTEXT_SHARE) } else { (1.0, 1.0) };
+    for word in &question.words {
+        look_up(&index, word, &mut best);
+        asked += if best.iter().any(|best| best.gain > 0.0) { word.weight } else { 0.0 };
+        let (gain, share) = if word.is_context { (CONTEXT_GAIN, CONTEXT_SHARE) } else { (1.0, 1.0) };
         for (total, best) in totals.iter_mut().zip(best.iter_mut().map(std::mem::take)) {
-            total.gain += best.gain * gain * term.weight;
-            total.share += best.share * share * term.weight;
-            total.answered += best.answered * term.weight;
+            total.gain += best.gain * gain * word.weight;
+            total.share += best.share * share * word.weight;
+            total.answered += best.answered * word.weight;
         }
     }
     let score = |total: &Match, flags: u8| {
@@ -59,29 +61,28 @@ pub fn rank(index: &[u8], question: &str) -> Vec<u32> {
     ranked.into_iter().map(|key| key as u32).collect()
 }
 
-/// Keeps each document's best match among the term's forms, so that no word counts twice.
-fn look_up(index: &Index, term: &Term, best: &mut [Match]) {
-    let mut find = |form: &[u8], weight: f32, completions: usize| {
-        for (length, postings) in index.starting_with(form).take(1 + completions) {
-            let weight = match length == form.len() {
-                true => weight,
-                false if completions > 0 => weight * PREFIX_WEIGHT,
-                false => break,
-            };
+/// Keeps each document's best match among the word's forms, so that no word counts twice.
+fn look_up(index: &Index, word: &Word, best: &mut [Match]) {
+    let mut find = |prefix: &str, weigh: &dyn Fn(&[u8]) -> f32| {
+        for (term, postings) in index.starting_with(prefix.as_bytes()).take(MAX_COMPLETIONS) {
+            let weight = weigh(term);
             for posting in postings {
                 let Some(best) = best.get_mut(posting.document as usize) else { continue };
                 best.gain = best.gain.max(f32::from(posting.gain) * weight);
-                best.answered = best.answered.max(weight.min(f32::from(posting.strength) / 255.0));
                 best.share = best.share.max(f32::from(posting.share) / 255.0 * weight.min(1.0));
+                best.answered = best.answered.max(weight.min(f32::from(posting.strength) / 255.0));
             }
         }
     };
-    let stem = term.stem.as_bytes();
-    find(stem, 1.0, if stem.len() < SHORTEST_PREFIX { 0 } else { MAX_COMPLETIONS });
-    for length in SHORTEST_PREFIX..stem.len() {
-        find(&stem[..length], PREFIX_WEIGHT, 0);
+    let stem = stem_of(&word.term);
+    find(&word.term[..=stem.len()], &|term| if term == word.term.as_bytes() { 1.0 } else { STEM_WEIGHT });
+    if stem.len() >= SHORTEST_PREFIX {
+        find(stem, &|_| PREFIX_WEIGHT);
     }
-    if let Some(joined) = &term.joined {
-        find(joined.as_bytes(), JOINED_WEIGHT, 0);
+    for (length, _) in stem.char_indices().skip(SHORTEST_PREFIX) {
+        find(&[&stem[..length], " "].concat(), &|_| PREFIX_WEIGHT);
+    }
+    for phrase in &word.phrases {
+        find(phrase, &|_| PHRASE_WEIGHT);
     }
 }

@@ -46,9 +46,25 @@ pub fn is_filler(word: &str) -> bool {
     is_among(FILLER, word)
 }
 
-pub fn stem(word: &str) -> String {
+/// A word as the index holds it: its stem, a space, and what is left of it but for a plural's ending.
+/// `customers` and `custom` share a stem, so they match each other, but less well than themselves.
+pub fn term(word: &str) -> String {
     // The stemmer leaves the plural of an abbreviation with no vowel, such as `vms`.
-    let abbreviation =
-        word.strip_suffix('s').filter(|it| it.len() > 1 && !it.contains(['a', 'e', 'i', 'o', 'u', 'y', 's']));
-    abbreviation.map_or_else(|| Stemmer::create(Algorithm::English).stem(word).into_owned(), String::from)
+    let has_vowel = |word: &str| word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+    let word = word.strip_suffix('s').filter(|it| it.len() > 1 && !has_vowel(it) && !it.ends_with('s')).unwrap_or(word);
+    let stem = Stemmer::create(Algorithm::English).stem(word);
+    [&stem, " ", word.get(stem.len()..).unwrap_or_default().trim_end_matches(['e', 'i', 's', 'y'])].concat()
+}
+
+pub fn stem_of(term: &str) -> &str {
+    term.split(' ').next().unwrap_or(term)
+}
+
+/// A short word of a path, such as `gc`, as the index holds it for a question that spells it out.
+pub fn abbreviation(letters: &str) -> String {
+    ["^", letters, " "].concat()
+}
+
+pub fn initials(words: &[String]) -> String {
+    words.iter().filter_map(|word| word.chars().next()).collect()
 }

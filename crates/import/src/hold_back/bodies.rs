@@ -1,0 +1,51 @@
+//! Replies that cannot become a tool's result: they do not end, or are not text, or are not data.
+
+use super::signs::{Signs, ends_with, spells, starts_with};
+use crate::prose::is_among;
+
+const STREAMS: &str = "eventstream firehose follow longpoll sse stream streaming tail watch websocket websockets ws";
+/// Parts of media types.
+const STREAM_TYPES: [&str; 5] = ["event-stream", "json-seq", "mixed-replace", "ndjson", "stream+json"];
+const TEXT_TYPES: [&str; 9] = ["+xml", "/xml", "csv", "javascript", "json", "openapi", "toml", "urlencoded", "yaml"];
+const FILE_ENDINGS: &str =
+    "7z bin docx download exe gif gz ico iso jar jpeg jpg mp3 mp4 pdf png tar tarball tgz webp xls xlsx zip zipball";
+
+pub fn is_stream(signs: &Signs) -> bool {
+    let media = &signs.reply.media_types;
+    let has_stream_type = media.iter().any(|media| STREAM_TYPES.iter().any(|it| media.contains(it)));
+    let upgrades = signs.reply.statuses.contains(&"101") && signs.reply.schema.is_none();
+    if upgrades || has_stream_type && !media.iter().any(|it| it == "application/json") {
+        return true;
+    }
+    let says_so = |text: &Vec<String>| {
+        starts_with(text, "stream streams watch watches") || text.windows(2).any(|it| it == ["server", "sent"])
+    };
+    let is_in_text = [&signs.summary, &signs.description, &signs.id].into_iter().any(says_so);
+    // Under `/streams` or `/watchlist`, a text that starts with that word starts with a noun.
+    let is_noun = |segment: &Vec<String>| {
+        !spells(segment, STREAMS) && segment.iter().any(|word| word.starts_with("stream") || word.starts_with("watch"))
+    };
+    let is_in_path = spells(signs.last_segment(), STREAMS) && !signs.is_record();
+    (is_in_path || is_in_text && !signs.segments.iter().any(is_noun)) && !(signs.is_list() && signs.says_read())
+}
+
+pub fn is_file(signs: &Signs) -> bool {
+    let (media, schema) = (&signs.reply.media_types, signs.reply.schema.as_ref());
+    let is_stated = !media.is_empty() && !media.iter().any(|it| it == "*/*" || it == "application/*");
+    if is_stated && media.iter().all(|it| it.starts_with("text/")) {
+        return false;
+    }
+    let is_text = |media: &String| {
+        media.starts_with("text/") || !media.starts_with("image/") && TEXT_TYPES.iter().any(|it| media.contains(it))
+    };
+    let is_bytes = schema.is_some_and(|it| it.is("file") || it.text("format") == Some("binary"));
+    let is_shapeless = !signs.is_list() && schema.is_none_or(|it| !it.is("object"));
+    is_stated && !media.iter().any(is_text) || is_bytes || is_shapeless && ends_with(signs.last_segment(), FILE_ENDINGS)
+}
+
+pub fn is_for_browsers(signs: &Signs) -> bool {
+    let (media, statuses) = (&signs.reply.media_types, &signs.reply.statuses);
+    let redirects = statuses.iter().any(|it| is_among("301 302 303 307 308", it));
+    !media.is_empty() && media.iter().all(|it| it == "text/html")
+        || redirects && !statuses.iter().any(|it| it.starts_with('2'))
+}

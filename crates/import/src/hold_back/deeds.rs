@@ -1,0 +1,72 @@
+//! GETs that change something, or that pass a request on to be run.
+
+use super::signs::{READS, Signs, ends_with, has, spells, starts_with};
+use crate::prose::{TRAILING_VERBS, is_among};
+
+/// As the last segment of a path, each of these is a deed, whatever the summary says.
+const DEEDS: &str = "abort accept activate approve attach authenticate authorize callback cancel clear confirm \
+    create deactivate decline delete destroy disable disconnect enable exec execute flush halt impersonate invalidate \
+    invoke kill login logoff logon logout portforward poweroff proxy purge reboot regenerate reindex reject reload \
+    remove renew resend reset restart revoke rotate send shutdown signin signoff signout signup start stop suspend \
+    terminate trigger truncate uninstall unlock unsubscribe wipe";
+/// These are often nouns too, or name a harmless read, so they count only where nothing says "get".
+const MAYBE_DEEDS: &str = "add apply archive assign checkout cleanup close connect deploy edit end import insert \
+    install launch lock mark merge migrate move pause pay publish rebuild redeem refresh register rename restore \
+    resume retry rollback run save set submit subscribe switch sync toggle update upgrade upload verify withdraw";
+/// These count only as the order of a summary: "Open a dialog", but not `/issues/open`.
+const ORDERS: &str = "ban change charge clone complete copy exchange generate increment invite issue join leave make \
+    modify notify open place post provision push put refund share transfer";
+/// What is kept about a deed, as against the deed.
+const TOPICS: &str = "config configuration count date dates details events history info log logs metrics options \
+    policy preview progress reasons result results schedule settings state stats status summary time url";
+
+pub fn acts(signs: &Signs) -> bool {
+    let last = signs.last_segment();
+    if is_proxy(signs) {
+        return true;
+    }
+    if signs.is_list() && (signs.says_read() || ends_with(&signs.id, "list")) {
+        return false;
+    }
+    // To "run a search" is to read.
+    let is_query = [&signs.summary, last].iter().any(|text| has(text, "query queries report search"));
+    if !is_query && is_ordered(signs) {
+        return true;
+    }
+    let id_orders = starts_with(&signs.id, DEEDS) && !id_ends_in_read(signs);
+    // `/run/{id}` names a run, and `/stop/{id}` names a stop where it says "get".
+    let is_noun = signs.is_record() || signs.ends_in_argument && (signs.says_read() || spells(last, MAYBE_DEEDS));
+    if is_noun && !id_orders {
+        return false;
+    }
+    // In `delete_user` the verb is the deed; in `login_history` it only says whose history.
+    let is_topic = signs.is_list() || last.len() > 1 && ends_with(last, TOPICS);
+    let is_named_so = id_orders || last.first().into_iter().chain(last.last()).any(|word| is_deed(word));
+    spells(last, DEEDS) || is_named_so && !is_topic && !is_query && !signs.says_read()
+}
+
+/// A proxy cannot describe its reply. A record about a proxy can.
+fn is_proxy(signs: &Signs) -> bool {
+    let is_in_path = signs.segments.iter().any(|segment| spells(segment, "proxy"));
+    let is_shapeless = signs.fields.is_empty() && !signs.is_list();
+    is_in_path && is_shapeless && (spells(signs.last_segment(), "proxy") || !signs.says_read())
+}
+
+/// Whether the summary is an order, as "Delete the cache" is, and not a title such as "Login history".
+fn is_ordered(signs: &Signs) -> bool {
+    let Some((first, rest)) = signs.summary.split_first() else { return false };
+    let mut forms = [first.as_str()].into_iter().chain(first.strip_suffix('s'));
+    let has_object = starts_with(rest, "a all an current my out the this");
+    has_object && forms.any(|verb| is_deed(verb) || is_among(ORDERS, verb))
+        || is_deed(first) && signs.id.first() == Some(first) && !id_ends_in_read(signs)
+        || is_among("log logs sign signs", first) && starts_with(rest, "in off out")
+}
+
+fn is_deed(word: &str) -> bool {
+    is_among(DEEDS, word) || is_among(MAYBE_DEEDS, word)
+}
+
+/// Many ids start with their group's name and end with the verb: `exec_inspect`.
+fn id_ends_in_read(signs: &Signs) -> bool {
+    [TRAILING_VERBS, READS, TOPICS].iter().any(|words| ends_with(&signs.id, words))
+}

@@ -1,0 +1,26 @@
+//! The GETs that are not plain reads. An operation is judged by its purpose, as its path, id, summary
+//! and reply show it: rows that merely have a password among their fields are the gateway's to mask.
+
+mod bodies;
+mod deeds;
+mod secrets;
+mod signs;
+
+use porthole_catalog::credentials::names_credential;
+
+use self::signs::Signs;
+use crate::description::{Operation, holes};
+
+/// Why the operation is held back, if it is.
+pub fn reason(operation: &Operation) -> Option<&'static str> {
+    let signs = Signs::of(operation);
+    let rules = [
+        (bodies::is_stream(&signs), "streams"),
+        (deeds::acts(&signs), "acts rather than reads"),
+        (secrets::returns_secret(&signs), "returns secrets"),
+        (holes(operation.path).any(names_credential), "takes a credential in its path, which is logged"),
+        (bodies::is_file(&signs), "returns a binary file"),
+        (bodies::is_for_browsers(&signs), "returns a web page or a redirect"),
+    ];
+    rules.into_iter().find(|(applies, _)| *applies).map(|(_, reason)| reason)
+}

@@ -1,0 +1,78 @@
+//! What an operation says of itself, as lower-case words.
+
+use crate::description::{Operation, literal};
+use crate::prose::{self, is_among, words};
+use crate::reply::Reply;
+use crate::schema::Schema;
+
+pub const READS: &str = "calculate check count describe display fetch find get gets info inspect list lists look \
+    lookup preview query read reads retrieve retrieves return returns search show shows view";
+
+pub struct Signs<'a> {
+    pub reply: &'a Reply<'a>,
+    /// Of the reply, or of each of its rows.
+    pub fields: Vec<(&'a str, Schema<'a>)>,
+    /// The path's segments, but for those that are only an argument.
+    pub segments: Vec<Vec<String>>,
+    pub ends_in_argument: bool,
+    pub id: Vec<String>,
+    /// The description, where there is no summary.
+    pub summary: Vec<String>,
+    pub description: Vec<String>,
+}
+
+impl<'a> Signs<'a> {
+    pub fn of(operation: &'a Operation<'a>) -> Self {
+        // `jobs:cancel` and `auth.revoke` are two steps each.
+        let steps = |segment| literal(segment).split([':', '.']).map(words).collect::<Vec<_>>();
+        let mut segments: Vec<_> = operation.segments().flat_map(steps).filter(|it| !it.is_empty()).collect();
+        let is_format = |segment: &str| is_among("action aspx cgi do json php xml", segment);
+        segments.pop_if(|last| is_format(&last.concat()));
+        let last = operation.segments().rfind(|segment| !is_format(segment));
+        let text = |key| words(&prose::written(operation, key).unwrap_or_default());
+        let description = text("description");
+        Signs {
+            reply: &operation.reply,
+            fields: operation.reply.subject.as_ref().map(Schema::properties).unwrap_or_default(),
+            segments,
+            ends_in_argument: last.is_some_and(|last| last.starts_with('{') && !literal(last).contains(':')),
+            id: words(operation.id().unwrap_or_default()),
+            summary: Some(text("summary")).filter(|it| !it.is_empty()).unwrap_or_else(|| description.clone()),
+            description,
+        }
+    }
+
+    pub fn last_segment(&self) -> &[String] {
+        self.segments.last().map_or(&[], Vec::as_slice)
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.reply.rows.is_some()
+    }
+
+    /// Whether this reads one record of a collection, whose name is then a noun whatever it looks like.
+    pub fn is_record(&self) -> bool {
+        self.ends_in_argument && self.fields.len() > 2
+    }
+
+    pub fn says_read(&self) -> bool {
+        starts_with(if self.summary.is_empty() { &self.id } else { &self.summary }, READS)
+    }
+}
+
+pub fn starts_with(text: &[String], words: &str) -> bool {
+    text.first().is_some_and(|first| is_among(words, first))
+}
+
+pub fn ends_with(text: &[String], words: &str) -> bool {
+    text.last().is_some_and(|last| is_among(words, last))
+}
+
+pub fn has(text: &[String], words: &str) -> bool {
+    text.iter().any(|word| is_among(words, word))
+}
+
+/// `sign-out` is `signout`.
+pub fn spells(segment: &[String], words: &str) -> bool {
+    is_among(words, &segment.concat())
+}

@@ -36,8 +36,8 @@ def test_the_gateway_stays_inside_its_world(world):
     assert {("export", "wasi:http/incoming-handler@0.2"), ("import", "wasi:http/outgoing-handler@0.2")} <= built
 
 
-def test_the_world_is_standard_wasi_without_sockets(world):
-    assert all(re.match(r"wasi:(cli|clocks|filesystem|http|io|random)/", name) for _, name in world)
+def test_the_world_is_standard_wasi_without_files_or_sockets(world):
+    assert all(re.match(r"wasi:(cli|clocks|http|io|random)/", name) for _, name in world)
 
 
 def test_a_component_that_needs_spin_is_outside_the_world(world):

@@ -98,7 +98,8 @@ fn setting_names(manifest: &str) -> Vec<String> {
 fn example_settings(names: &[String]) -> String {
     // An empty RATE_LIMIT_URL would turn Spin's own counter off.
     let handed_on = names.iter().filter(|name| *name != "RATE_LIMIT_URL");
-    handed_on.fold(SETTINGS.into(), |text, name| text + &format!("SPIN_VARIABLE_{name}=\"${{{name}}}\"\n"))
+    let lines: String = handed_on.map(|name| format!("SPIN_VARIABLE_{name}=\"${{{name}}}\"\n")).collect();
+    format!("{SETTINGS}{lines}# Spin does not see a setting that is added down here. Put it above those lines.\n")
 }
 
 fn write(dir: &Path, project: &[(&str, Vec<u8>)]) -> Result<()> {

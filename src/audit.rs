@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use chrono::{DateTime, SecondsFormat};
+use chrono::{DateTime, Datelike, Timelike};
 use serde::Serialize;
 
 use crate::host::Host;
@@ -74,7 +74,17 @@ pub fn clip(name: &str) -> String {
     name[..name.char_indices().nth(MAX_NAME_CHARS).map_or(name.len(), |(end, _)| end)].into()
 }
 
+/// RFC 3339 in UTC, to the millisecond.
 pub fn timestamp(now: Duration) -> String {
-    let time = DateTime::from_timestamp(now.as_secs() as i64, now.subsec_nanos()).unwrap_or_default();
-    time.to_rfc3339_opts(SecondsFormat::Millis, true)
+    let time = DateTime::from_timestamp(now.as_secs() as i64, 0).unwrap_or_default().naive_utc();
+    let (date, clock) = ([time.year() as u32, time.month(), time.day()], [time.hour(), time.minute(), time.second()]);
+    let numbers = date.into_iter().chain(clock).chain([now.subsec_millis()]);
+    // Filled in by hand: this runs for every request, and `fmt` is dear on a new instance.
+    let mut text = *b"0000-00-00T00:00:00.000Z";
+    for (digits, mut number) in text.split_mut(|byte| *byte != b'0').zip(numbers) {
+        for digit in digits.iter_mut().rev() {
+            (*digit, number) = (b'0' + (number % 10) as u8, number / 10);
+        }
+    }
+    text.into_iter().map(char::from).collect()
 }

@@ -8,7 +8,7 @@ use porthole_catalog::Catalog;
 use crate::access::{Access, Caller, Refusal, rate_limit};
 use crate::audit::{self, Trace, Visit};
 use crate::host::{Failure, Host};
-use crate::http::{Headers, MediaType, Request, Response};
+use crate::http::{Headers, MediaType, ReadBody, Request, Response};
 use crate::settings::{BadSetting, Settings};
 use crate::tools::Session;
 use crate::upstream::Upstream;
@@ -36,7 +36,7 @@ impl<'a> Gateway<'a> {
         }
     }
 
-    pub fn handle(&self, request: &Request, host: &dyn Host) -> Response {
+    pub fn handle(&self, request: &Request<impl ReadBody>, host: &dyn Host) -> Response {
         let path = request.target.split('?').next().unwrap_or_default();
         if path == "/health" {
             return only_get(request, || {
@@ -66,7 +66,7 @@ impl<'a> Gateway<'a> {
     }
 
     /// Authenticates the request, and writes its audit lines whatever becomes of it after that.
-    fn admit(&self, request: &Request, host: &dyn Host) -> Response {
+    fn admit(&self, request: &Request<impl ReadBody>, host: &dyn Host) -> Response {
         let (started, now) = (host.clock(), host.now());
         let mut traces = Vec::new();
         let (user, response) = match self.access.authenticate(&request.headers, now, host) {
@@ -86,7 +86,7 @@ impl<'a> Gateway<'a> {
 
     fn serve(
         &self,
-        request: &Request,
+        request: &Request<impl ReadBody>,
         caller: &Caller,
         now: Duration,
         host: &dyn Host,
@@ -115,7 +115,7 @@ impl<'a> Gateway<'a> {
     }
 }
 
-fn only_get(request: &Request, respond: impl FnOnce() -> Response) -> Response {
+fn only_get(request: &Request<impl ReadBody>, respond: impl FnOnce() -> Response) -> Response {
     match request.method {
         "GET" => respond(),
         "HEAD" => Response { body: Vec::new(), ..respond() },
@@ -123,7 +123,7 @@ fn only_get(request: &Request, respond: impl FnOnce() -> Response) -> Response {
     }
 }
 
-fn read_body(request: &Request) -> Result<Vec<u8>, Response> {
+fn read_body(request: &Request<impl ReadBody>) -> Result<Vec<u8>, Response> {
     // `curl -d` labels any body as a form. The origin check keeps browsers' forms out.
     let content_type = request.headers.get("content-type").map(|value| MediaType(value).essence());
     if !matches!(content_type.as_deref(), None | Some("application/json" | "application/x-www-form-urlencoded")) {

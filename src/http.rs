@@ -3,14 +3,18 @@
 use crate::host::Failure;
 use crate::json;
 
-pub struct Request<'a> {
+pub struct Request<'a, B> {
     pub method: &'a str,
     /// The path and query.
     pub target: &'a str,
     pub headers: Headers,
-    /// Reads the body, given its limit. A stranger's body is never read.
-    pub body: &'a dyn Fn(&Headers, usize) -> Result<Vec<u8>, Failure>,
+    pub body: B,
 }
+
+/// Reads a request's body, given its headers and its limit. A stranger's body is never read.
+pub trait ReadBody: Fn(&Headers, usize) -> Result<Vec<u8>, Failure> {}
+
+impl<F: Fn(&Headers, usize) -> Result<Vec<u8>, Failure>> ReadBody for F {}
 
 pub struct Response {
     pub status: u16,

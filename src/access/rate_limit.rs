@@ -16,9 +16,10 @@ const DEFAULT_PER_HOUR: u64 = 300;
 const HOUR: u64 = 3600;
 /// For all calls to the store together. It leaves a request's whole delay under half a second.
 const STORE_TIMEOUT: Duration = Duration::from_millis(450);
-/// Spin's counter runs in the gateway's own process, so it is late only when a burst queues for the
-/// processor. Giving up on it then would let the whole burst through.
+/// Spin's counter runs in the gateway's own process, so it is late, or finds no free instance, only
+/// during a burst. Giving up on it then would let the whole burst through.
 const IN_PROCESS_TIMEOUT: Duration = Duration::from_secs(10);
+const IN_PROCESS_RETRIES: usize = 10;
 const MAX_REPLY_BYTES: usize = 4096;
 
 struct Limit {
@@ -44,9 +45,11 @@ pub fn spend(
     // As a digest, no user's name can change the command.
     let key = format!("porthole:{}:{}", now.as_secs() / HOUR, hex::encode(&Sha256::digest(&*caller.user)[..16]));
     let is_in_process = limit.store.authority.ends_with(".spin.internal");
-    let deadline = host.clock() + if is_in_process { IN_PROCESS_TIMEOUT } else { STORE_TIMEOUT };
+    let (timeout, retries) = if is_in_process { (IN_PROCESS_TIMEOUT, IN_PROCESS_RETRIES) } else { (STORE_TIMEOUT, 0) };
+    let deadline = host.clock() + timeout;
     let run = |command: &str, number: u64| {
-        let outcome = limit.run(command, &key, number, deadline, host);
+        let attempt = || limit.run(command, &key, number, deadline, host);
+        let outcome = (0..retries).find_map(|_| attempt().ok()).map_or_else(attempt, Ok);
         outcome
             .inspect_err(|fault| {
                 host.warn(&format!("the rate limit's store (RATE_LIMIT_URL) failed at {command}: {fault}"))

@@ -71,7 +71,7 @@ impl<'a> Json<'a> {
         self,
         kind: Kind,
         close: u8,
-        child: fn(&mut Scanner<'a>) -> Result<T, Stop>,
+        child: impl Fn(&mut Scanner<'a>) -> Result<T, Stop>,
     ) -> impl Iterator<Item = T> {
         let mut scanner = Scanner::new(self.0);
         let mut more = self.kind() == kind && scanner.open(close, 0) == Ok(true);

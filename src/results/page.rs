@@ -1,7 +1,6 @@
 //! Finds the page in a reply: where its rows are, how many exist, and what comes next.
 
 use porthole_catalog::Paging;
-use porthole_catalog::credentials::fold;
 
 use super::mask::{Mask, Zone};
 use super::pager::Pager;
@@ -162,8 +161,7 @@ impl<'a> Signs<'a> {
         if outline.count > Outline::MAX_MEMBERS {
             return;
         }
-        let named: Vec<_> =
-            outline.members.iter().map(|member| (Key::of(&fold(&member.key.to_text())), *member)).collect();
+        let named: Vec<_> = outline.members.iter().map(|member| (Key::of(member.key.text()), *member)).collect();
         let is_row = named.iter().any(|(key, _)| *key == Key::Identity);
         let path = |member: &Member<'a>| [keys, &[member.key]].concat();
         for (key, member) in &named {
@@ -225,21 +223,26 @@ enum Key {
 
 impl Key {
     #[rustfmt::skip]
-    fn of(folded: &str) -> Key {
-        match folded {
-            "content" | "d" | "data" | "embedded" | "entries" | "hydramember" | "items" | "objects" | "records"
-            | "response" | "result" | "results" | "rows" | "value" | "values" => Key::Rows,
-            "continuationtoken" | "continue" | "hydranext" | "next" | "nextcursor" | "nextlink" | "nextoffset"
-            | "nextpage" | "nextpagetoken" | "nextpageuri" | "nextpageurl" | "nextrecordsurl" | "nexttoken"
-            | "nexturl" | "odatanextlink" => Key::Next,
-            "hasmore" | "hasnext" | "hasnextpage" | "istruncated" | "more" => Key::HasMore,
-            "count" | "hydratotalitems" | "odatacount" | "total" | "totalcount" | "totalelements" | "totalentries"
-            | "totalitems" | "totalrecords" | "totalresults" | "totalsize" => Key::Total,
-            "hydraview" | "links" | "meta" | "metadata" | "page" | "pageinfo" | "pagination" | "paging"
-            | "responsemetadata" => Key::Paging,
-            "id" | "key" | "name" | "pk" | "slug" | "uuid" => Key::Identity,
-            "apiversion" | "code" | "error" | "errors" | "included" | "kind" | "limit" | "message" | "object"
-            | "odatacontext" | "offset" | "ok" | "previous" | "status" | "success" | "warnings" => Key::Envelope,
+    fn of(key: &str) -> Key {
+        // One spelling for all case styles, cut off where it is longer than any below.
+        let (mut folded, mut length) = ([0; 24], 0);
+        for (slot, byte) in folded.iter_mut().zip(key.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())) {
+            (*slot, length) = (byte.to_ascii_lowercase(), length + 1);
+        }
+        match &folded[..length] {
+            b"content" | b"d" | b"data" | b"embedded" | b"entries" | b"hydramember" | b"items" | b"objects" | b"records"
+            | b"response" | b"result" | b"results" | b"rows" | b"value" | b"values" => Key::Rows,
+            b"continuationtoken" | b"continue" | b"hydranext" | b"next" | b"nextcursor" | b"nextlink" | b"nextoffset"
+            | b"nextpage" | b"nextpagetoken" | b"nextpageuri" | b"nextpageurl" | b"nextrecordsurl" | b"nexttoken"
+            | b"nexturl" | b"odatanextlink" => Key::Next,
+            b"hasmore" | b"hasnext" | b"hasnextpage" | b"istruncated" | b"more" => Key::HasMore,
+            b"count" | b"hydratotalitems" | b"odatacount" | b"total" | b"totalcount" | b"totalelements" | b"totalentries"
+            | b"totalitems" | b"totalrecords" | b"totalresults" | b"totalsize" => Key::Total,
+            b"hydraview" | b"links" | b"meta" | b"metadata" | b"page" | b"pageinfo" | b"pagination" | b"paging"
+            | b"responsemetadata" => Key::Paging,
+            b"id" | b"key" | b"name" | b"pk" | b"slug" | b"uuid" => Key::Identity,
+            b"apiversion" | b"code" | b"error" | b"errors" | b"included" | b"kind" | b"limit" | b"message" | b"object"
+            | b"odatacontext" | b"offset" | b"ok" | b"previous" | b"status" | b"success" | b"warnings" => Key::Envelope,
             _ => Key::Other,
         }
     }

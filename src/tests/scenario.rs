@@ -88,7 +88,7 @@ impl Scenario {
 
     pub fn post(&self, token: &str, body: &[u8]) -> Response {
         let headers = Headers(vec![("authorization".into(), format!("Bearer {token}").into())]);
-        let request = Request { method: "POST", target: "/mcp", headers, body: &|_, _| Ok(body.into()) };
+        let request = Request { method: "POST", target: "/mcp", headers, body: |_: &Headers, _| Ok(body.into()) };
         Gateway::new(&Settings::new(self.settings.clone()), &self.catalog).handle(&request, self)
     }
 

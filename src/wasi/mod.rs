@@ -2,6 +2,7 @@
 //! the gateway does one thing at a time, and an executor would cost more than most requests do.
 
 mod fetch;
+mod libc;
 mod memory;
 mod streams;
 
@@ -41,12 +42,8 @@ impl wasi::exports::http::incoming_handler::Guest for Wasi {
             streams::read_request(&body, headers, limit)
         };
         let target = incoming.path_with_query().unwrap_or_default();
-        let request = Request {
-            method: name(&method),
-            target: &target,
-            headers: Headers(incoming.headers().entries()),
-            body: &body,
-        };
+        let request =
+            Request { method: name(&method), target: &target, headers: Headers(incoming.headers().entries()), body };
         respond(gateway.handle(&request, &Wasi), outparam);
     }
 }
@@ -111,13 +108,4 @@ impl Host for Wasi {
     fn get(&self, get: Get) -> Result<Fetched, Failure> {
         fetch::get(get)
     }
-}
-
-/// Older C libraries read the clock through WASI 0.1, and the JWT library reads the clock. With
-/// that one import answered here, the linker adds no adapter, which every new instance would start.
-#[allow(unsafe_code)]
-#[unsafe(no_mangle)]
-extern "C" fn __imported_wasi_snapshot_preview1_clock_time_get(clock: u32, _precision: u64, time: &mut u64) -> i32 {
-    *time = if clock == 0 { Wasi.now() } else { Wasi.clock() }.as_nanos() as u64;
-    0
 }

@@ -45,7 +45,11 @@ pub fn read_reply(
     limit: usize,
     deadline: &Deadline,
 ) -> Result<Vec<u8>, Failure> {
-    collect(&body.stream().or(Err(Failure::CutShort))?, headers, limit, Some(deadline))
+    let stream = body.stream().or(Err(Failure::CutShort))?;
+    let bytes = collect(&stream, headers, limit, Some(deadline))?;
+    // jco frees the connection only after a read at the end.
+    let _ = stream.read(1);
+    Ok(bytes)
 }
 
 /// Reads a whole body of at most `limit` bytes.

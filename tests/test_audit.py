@@ -1,6 +1,7 @@
 """The audit line: who read which path, and nothing that they read."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import pytest
@@ -96,3 +97,18 @@ def test_a_long_name_does_not_make_a_long_line(audited, client, user):
     client.rpc("tools/call", {"name": "x" * 500_000})
     [line] = audited.audit(user)
     assert len(str(line)) < 4096
+
+
+@pytest.mark.parametrize(
+    "batch",
+    [
+        [message("ping")],
+        [message("ping", id=n) for n in range(100)],
+        [message("tools/call", {"name": "api_request", "arguments": {"path": "long/" * 2500}})],
+    ],
+    ids=["one message", "100 messages", "long path"],
+)
+def test_lines_of_concurrent_requests_do_not_mix(audited, upstream, client, user, batch):
+    with ThreadPoolExecutor(16) as pool:
+        assert {reply.status for reply in pool.map(client.post, [batch] * 200)} == {200}
+    assert len(audited.audit(user, 200 * len(batch))) == 200 * len(batch)

@@ -95,3 +95,8 @@ def test_a_four_line_tool_of_ones_own_is_served(serve, demo, host, tmp_path):
     expected = demo.column("select id from demo_invoice where status = 'overdue' order by id")
     assert gateway.tool_names() == ["list_overdue"]
     assert ids(gateway.walk("list_overdue")) == expected
+
+
+def test_calls_leave_no_connections_open_at_the_api(demo_gateway):
+    """The demo's server holds 100 connections, and then accepts no more."""
+    assert all(demo_gateway.call("get_user", pk=1).data["id"] == 1 for _ in range(120))

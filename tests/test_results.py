@@ -120,13 +120,12 @@ class TestFit:
         assert result.error.startswith("HTTP 500 error for ")
         assert result.size <= BUDGET
 
-    def test_long_text_is_bounded_and_says_so(self, gateway, upstream):
+    def test_long_text_is_cut_and_continued(self, gateway, upstream):
         text = "id,city\n" + "".join(f"{n},Bogotá\n" for n in range(30_000))
         upstream.reply(text, type="text/csv; charset=utf-8")
-        result = gateway.call("list_clients")
-        assert result.size <= BUDGET
-        assert result.text[:20_000] == text[:20_000]
-        assert result.note
+        results = gateway.walk("list_clients")
+        assert max(result.size for result in results) <= BUDGET
+        assert "".join(result.text for result in results) == text
 
 
 class TestContinue:
@@ -140,6 +139,17 @@ class TestContinue:
         assert max(result.size for result in results) <= BUDGET
         assert {(request.path, request.params["status"]) for request in upstream.requests} == {("/api/tasks/", "open")}
         assert elsewhere.requests == []
+
+    @pytest.mark.parametrize("budget", [400, 1500])
+    def test_so_it_does_for_random_pages_of_rows_that_look_alike(self, serve, upstream, budget):
+        gateway = serve(MAX_RESULT_CHARS=budget)
+        dice = random.Random(budget)
+        for style in STYLES * 3:
+            rows = [{"text": dice.choice(["a", "a", "b", "c" * 30])} for _ in range(dice.randint(0, 60))]
+            upstream.script(paged(style, rows, dice.randint(1, 25), upstream.origin))
+            results = gateway.walk("list_tasks")
+            assert all_rows(results) == rows, style
+            assert max(result.size for result in results) <= budget
 
     def test_a_catalog_can_name_a_next_page_token(self, serve, upstream, tmp_path):
         catalog = """
@@ -188,6 +198,14 @@ class TestContinue:
         ]:
             assert "cursor" in gateway.call(tool, **arguments).error
         assert upstream.requests == []
+
+    def test_no_change_to_a_cursor_leads_to_another_path_or_filter(self, gateway, upstream):
+        upstream.script(paged("page", rows_of(9, 1), 3, upstream.origin))
+        cursor = gateway.call("list_tasks", params={"status": "open"}).note["next_cursor"]
+        for at, letter in enumerate(cursor):
+            changed = cursor[:at] + ("B" if letter == "A" else "A") + cursor[at + 1 :]
+            gateway.call("list_tasks", params={"status": "open"}, cursor=changed)
+        assert {(request.path, request.params["status"]) for request in upstream.requests} == {("/api/tasks/", "open")}
 
 
 class TestSelect:

@@ -4,6 +4,7 @@ import gzip
 import json
 import socket
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import unquote
 
 import pytest
@@ -208,6 +209,18 @@ class TestFailures:
         assert "timed out after 1 second" in error
         upstream.reply([2])
         assert impatient.call("list_clients").data == [2]
+
+    def test_no_reply_goes_to_the_wrong_caller_while_others_fail(self, gateway, upstream):
+        def respond(request):
+            pk = int(request.path.split("/")[-2])
+            upstream.pause(pk % 5 / 100)
+            return Response({"id": pk}, headers={} if pk % 3 else {"Content-Length": 500})
+
+        upstream.script(respond)
+        with ThreadPoolExecutor(12) as pool:
+            results = list(pool.map(lambda pk: gateway.call("get_task", pk=pk), range(60)))
+        seen = [None if result.is_error else result.data["id"] for result in results]
+        assert seen == [pk if pk % 3 else None for pk in range(60)]
 
     def test_a_batch_shares_one_deadline(self, impatient, upstream):
         def stall(_):

@@ -176,6 +176,14 @@ def test_the_demos_own_description_answers_filtered_calls(imported_demo, demo):
     assert imported_demo.call("contracts_retrieve", id=7).data == demo.request("contracts/7/").json
 
 
+def test_the_demos_cursor_paging_works_although_its_parameter_is_renamed(imported_demo, demo):
+    results = imported_demo.walk("contracts_hours_list", contract_pk=7, page_size=5)
+    assert len(results) > 1
+    assert [row for result in results for row in result.rows] == demo.request("contracts/7/hours/?page_size=1000").json[
+        "results"
+    ]
+
+
 def test_a_folded_filter_is_still_checked(imported_demo):
     listed = next(tool for tool in imported_demo.tools() if tool["name"] == "invoices_list")
     assert "contract__in" not in listed["inputSchema"]["properties"]

@@ -117,7 +117,7 @@ fn fetch(asked: Url, headers: &[String]) -> Result<(String, Option<Url>)> {
         url = next.with_context(|| format!("the server answered {status} with no usable Location"))?;
         ensure!(
             headers.is_empty() || url.origin() == asked.origin(),
-            "it redirects to {}, and --header goes only to the origin that you named; import from there if you trust it",
+            "it redirects to {}, and --header goes only to the origin you named; import from there if you trust it",
             url.origin()
         );
     }

@@ -51,7 +51,8 @@ pub fn read(file: Description, operation: &Operation, credential: &Credential) -
         // Routers leave their own syntax in some files: `{+name}`, `{path*}`, `{id:[0-9]+}`.
         let name = hole.split([':', '=']).next().unwrap_or(hole).trim_matches(['+', '*', ' ']);
         let declared = parameters.iter().find(|it| it.place == "path" && (it.name == hole || it.name == name));
-        let described = declared.and_then(|parameter| argument(file, parameter));
+        let unsendable = || format!("the style of {{{hole}}} is unknown, or cannot send its type");
+        let described = declared.map(|parameter| argument(file, parameter).ok_or_else(unsendable)).transpose()?;
         arguments.offered.push(Argument { wire: hole.into(), ..described.unwrap_or_else(|| plain(hole, "path")) });
     }
     let query = operation.path.split_once('?').map_or("", |(_, query)| query);
@@ -66,7 +67,7 @@ pub fn read(file: Description, operation: &Operation, credential: &Credential) -
                 continue;
             }
             (Some(why), _) => why,
-            (None, None) => "no style can send its type",
+            (None, None) => "its style is unknown, or cannot send its type",
         };
         let name = prose::line(parameter.name);
         if starts_stream(file, parameter) {
@@ -128,6 +129,23 @@ fn schema<'a>(file: Description<'a>, parameter: &Parameter<'a>) -> Schema<'a> {
     Schema::new(file, parameter.node.get("schema").or(content).unwrap_or(parameter.node))
 }
 
+/// The style in OpenAPI 3's words, and empty for the default. A guess at an unknown one could filter wrongly.
+fn style(parameter: &Parameter) -> Option<&'static str> {
+    let Some(written) = parameter.node.text("style").or(parameter.node.text("collectionFormat")) else {
+        return Some("");
+    };
+    Some(match written.to_ascii_lowercase().as_str() {
+        "form" | "simple" | "csv" | "multi" => "",
+        "label" => "label",
+        "matrix" => "matrix",
+        "deepobject" | "brackets" => "deepObject",
+        "spacedelimited" | "ssv" => "spaceDelimited",
+        "pipedelimited" | "pipes" => "pipeDelimited",
+        "tabdelimited" | "tsv" => "tabDelimited",
+        _ => return None,
+    })
+}
+
 fn plain(wire: &str, place: &'static str) -> Argument {
     Argument {
         name: String::new(),
@@ -146,7 +164,7 @@ fn plain(wire: &str, place: &'static str) -> Argument {
 
 fn argument(file: Description, parameter: &Parameter) -> Option<Argument> {
     let schema = schema(file, parameter);
-    let written_style = parameter.node.text("style");
+    let style = style(parameter)?;
     let is_json = parameter.node.entries("content").any(|(media_type, _)| media_type.contains("json"));
     let description = parameter.node.text("description").or(schema.text("description")).unwrap_or_default();
     let mut argument = Argument {
@@ -154,7 +172,7 @@ fn argument(file: Description, parameter: &Parameter) -> Option<Argument> {
         description: prose::shorten(description, prose::MAX_ARGUMENT_CHARS),
         ..plain(parameter.name, parameter.place)
     };
-    match Value::read(&schema, written_style == Some("deepObject")) {
+    match Value::read(&schema, style == "deepObject") {
         Some(value) => argument.value = value,
         None if is_json => {
             (argument.value, argument.style) = (Value::Single(Scalar::plain("any")), Some("json"));
@@ -169,21 +187,17 @@ fn argument(file: Description, parameter: &Parameter) -> Option<Argument> {
             default.filter(|it| it.len() < 100 && (scalar.choices.is_empty() || scalar.choices.contains(it)));
     }
 
-    let (mut style, mut explode) = (written_style, parameter.node.flag("explode"));
-    if file.is_swagger {
-        let format = parameter.node.text("collectionFormat");
-        let delimited = [("ssv", "spaceDelimited"), ("tsv", "tabDelimited"), ("pipes", "pipeDelimited")];
-        style = delimited.into_iter().find(|(name, _)| Some(*name) == format).map(|(_, style)| style);
-        explode = Some(format == Some("multi") && parameter.place == "query");
-    }
+    let format = parameter.node.text("collectionFormat").unwrap_or_default();
+    let repeats = is_among("multi brackets", &format.to_ascii_lowercase()) && parameter.place == "query";
+    let explode = if file.is_swagger { Some(repeats) } else { parameter.node.flag("explode") };
     let styles: &[_] = match (parameter.place, &argument.value) {
         ("path", _) => &["label", "matrix"],
         ("query", Value::Object(_)) => &["spaceDelimited", "pipeDelimited", "deepObject"],
         ("query", Value::Array { .. }) => &["spaceDelimited", "pipeDelimited", "tabDelimited"],
         _ => &[],
     };
-    argument.style = if is_json { Some("json") } else { styles.iter().copied().find(|it| Some(*it) == style) };
-    if let (Value::Array { .. }, None, Some(style)) = (&argument.value, argument.style, style) {
+    argument.style = if is_json { Some("json") } else { styles.iter().copied().find(|it| *it == style) };
+    if let (Value::Array { .. }, None) = (&argument.value, argument.style) {
         match style {
             // Undefined by OpenAPI, but the files that say it all mean `name[]=a&name[]=b`.
             "deepObject" if !argument.wire.ends_with("[]") => argument.wire.push_str("[]"),

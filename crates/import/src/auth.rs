@@ -132,7 +132,7 @@ fn prefix(name: &str, scheme: &Node) -> Option<String> {
         r"\b(Token token=)",
         r#"(?i)(?:prefix|prepend|preced|the word)[^"'`.]*["'`]([a-z][\w-]*):? ?["'`]"#,
         r#"(?i)["'`]([a-z][\w-]*) ?["'`] prefix"#,
-        r#"(?i)(?:authorization: *|["'`]|format:? |: )(bearer|token|[a-z][\w-]*key|key|jwt|bot|ssws) +(?:[<{\[$]|\w+["'`]|your)"#,
+        r#"(?i)(?:["'`]|format |: )(bearer|token|[\w-]*key|jwt|bot) +(?:[<{\[$]|\w+["'`]|your)"#,
         r"(?i)authorization: *([a-z][\w-]*) +[<{\[$]",
     ];
     let quoted = |pattern| Some(Regex::new(pattern).ok()?.captures(&description)?.get(1)?.as_str().to_owned());

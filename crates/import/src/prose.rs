@@ -79,6 +79,10 @@ pub fn tool_description(operation: &Operation) -> String {
             let repeats = more.to_lowercase().contains(&summary.to_lowercase());
             if repeats { more } else { shorten(&format!("{summary}. {more}"), MAX_TOOL_CHARS) }
         }
+        // Django gives a list and its records one docstring, which does not say which of them this is.
+        (None, Some(text)) if operation.id().is_some_and(ends_in_verb) && !starts_with_verb(&text) => {
+            shorten(&format!("{} {text}", spell_out(operation)), MAX_TOOL_CHARS)
+        }
         (Some(text), None) | (None, Some(text)) => text,
         (None, None) => spell_out(operation),
     };
@@ -92,10 +96,18 @@ fn spell_out(operation: &Operation) -> String {
     let mut words = operation.id().map(words).unwrap_or_default();
     if words.is_empty() {
         words = self::words(&format!("{verb} {}", literal(operation.path)));
-    } else if words.last().is_some_and(|last| is_among(TRAILING_VERBS, last)) && !is_among(TRAILING_VERBS, &words[0]) {
+    } else if operation.id().is_some_and(ends_in_verb) {
         words.rotate_right(1);
     }
     let sentence = words.join(" ");
     let first = start(&sentence, 1);
     format!("{}{}.", first.to_uppercase(), &sentence[first.len()..])
+}
+
+fn starts_with_verb(text: &str) -> bool {
+    words(text).first().is_some_and(|first| is_among(TRAILING_VERBS, first) || first.starts_with("return"))
+}
+
+fn ends_in_verb(id: &str) -> bool {
+    words(id).last().is_some_and(|last| is_among(TRAILING_VERBS, last)) && !starts_with_verb(id)
 }

@@ -8,9 +8,9 @@ use crate::schema::Schema;
 use crate::tree::Node;
 
 /// What an object holds beside its rows when it is only their wrapper.
-const WRAPPER_FIELDS: &str = "apiversion continuationtoken continue count currentpage cursor hasmore hasnext kind limit \
-    links meta metadata more next nextcursor nextlink nextmarker nextoffset nextpage nextpagetoken nexttoken object \
-    odatacontext odatacount odatanextlink offset ok page pageinfo pages pagesize pagination paging perpage prev \
+const WRAPPER_FIELDS: &str = "apiversion continuationtoken continue count currentpage cursor hasmore hasnext kind \
+    limit links meta metadata more next nextcursor nextlink nextmarker nextoffset nextpage nextpagetoken nexttoken \
+    object odatacontext odatacount odatanextlink offset ok page pageinfo pages pagesize pagination paging perpage prev \
     previous responsemetadata size success total totalcount totalitems totalpages totalresults totalsize url";
 const ROW_FIELDS: [&str; 8] = ["results", "items", "data", "value", "rows", "records", "content", "entries"];
 

@@ -141,6 +141,26 @@ mod naming {
     }
 
     #[test]
+    fn a_description_is_short_plain_and_never_empty() {
+        let cases = [
+            (json!({"operationId": "orders_list"}), "List orders."),
+            (json!({"operationId": "orders_list", "description": "Order Viewset"}), "List orders."),
+            (json!({"operationId": "orders_list", "description": "What was sold."}), "List orders. What was sold."),
+            (
+                json!({"summary": "Orders", "description": "Required scope: a\n\nSee <b>the</b> [list](x).\n\nMore."}),
+                "Orders. See the list.",
+            ),
+            (
+                json!({"description": format!("Get orders. {}", "word ".repeat(99)), "deprecated": true}),
+                "Deprecated. Get orders.",
+            ),
+        ];
+        for (operation, expected) in cases {
+            assert_eq!(catalog(&get("/t", operation))["tool"][0]["description"], expected);
+        }
+    }
+
+    #[test]
     fn long_ids_that_differ_only_at_the_end_get_distinct_short_names() {
         let ids = ["a", "b"].map(|end| format!("readEveryRegisteredCustomerAccountStatement{}{end}", "x".repeat(30)));
         let names = names(&ids.each_ref().map(|id| Some(id.as_str())));
@@ -224,6 +244,13 @@ mod arguments {
             query("tail", json!({"type": "integer"})), query("method", json!({"type": "string"})),
         ]);
         assert_eq!(args(parameters), json!({"tail": "integer", "method": "string"}));
+    }
+
+    #[test]
+    fn a_style_is_read_in_any_letter_case_and_never_guessed() {
+        let styled = |name, style| with(query(name, json!({"type": "array"})), "style", json!(style));
+        let expected = json!({"a": {"type": "array", "items": "string", "style": "pipeDelimited"}});
+        assert_eq!(args(json!([styled("a", "PipeDelimited"), styled("b", "semicolons")])), expected);
     }
 
     #[test]

@@ -52,7 +52,7 @@ def test_an_untrusted_certificate_is_a_clear_tool_error(serve, host, secure):
 
 
 def test_node_can_be_given_the_ca(serve, secure, tmp_path):
-    gateway = serve(secure, host="jco", NODE_EXTRA_CA_CERTS=str(tmp_path / "ca.pem"))
+    gateway = serve(secure, host="jco", env={"NODE_EXTRA_CA_CERTS": str(tmp_path / "ca.pem")})
     assert gateway.call("list_clients").data == {"ok": True}
 
 

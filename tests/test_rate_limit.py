@@ -63,7 +63,13 @@ def test_400_concurrent_requests_on_two_hosts_give_exactly_300_successes(serve, 
 
 
 def test_so_they_do_on_spin_with_no_set_up(serve):
-    assert burst([serve(host="spin", RATE_LIMIT_PER_HOUR="")]) == {200: 300, 429: 100}
+    """Spin's default pool of instances holds fewer than 400 requests, so some refusals may be its own."""
+    assert burst([serve(host="spin", RATE_LIMIT_PER_HOUR="")])[200] == 300
+
+
+def test_with_room_for_all_of_them_spin_refuses_the_rest_with_429(serve):
+    gateway = serve(host="spin", RATE_LIMIT_PER_HOUR="", env={"SPIN_MAX_INSTANCE_COUNT": "2000"})
+    assert burst([gateway]) == {200: 300, 429: 100}
 
 
 @pytest.mark.parametrize("host", HOSTS)

@@ -34,6 +34,7 @@ class TestRequest:
         assert request.headers["Authorization"] == f"Token {UPSTREAM_TOKEN}"
         assert request.headers["Accept"] == "application/json"
         assert request.headers["User-Agent"] == "swapps-mcp/1.0"
+        assert "Transfer-Encoding" not in request.headers
 
     def test_the_callers_headers_stay_behind(self, gateway, upstream):
         headers = {"Cookie": "s=1", "X-MCP-Token": TOKEN, "X-HTTP-Method-Override": "DELETE"}

@@ -78,9 +78,10 @@ class Gateway(Server, Client):
     """The component on a host, in front of `api`: an Upstream, a Demo or a base URL.
 
     Settings have their documented names. One that is no string is sent as JSON, and None unsets a usual one.
+    `flags` and `env` are for the host itself.
     """
 
-    def __init__(self, api, *, host="wasmtime", component=DEFAULT_COMPONENT, flags=(), **settings):
+    def __init__(self, api, *, host="wasmtime", component=DEFAULT_COMPONENT, flags=(), env=None, **settings):
         assert component.exists(), f"{component} is missing; `make build` makes it"
         prefix = "SWAPPS_API" if component == DEFAULT_COMPONENT else "API"
         usual = {
@@ -98,9 +99,9 @@ class Gateway(Server, Client):
         self.host = host
         self._folder = tempfile.TemporaryDirectory(prefix="porthole-host-")
         port = urlsplit(settings.get("PUBLIC_URL", "")).port or free_port()
-        command, env = COMMANDS[host](component, settings, port, Path(self._folder.name))
+        command, variables = COMMANDS[host](component, settings, port, Path(self._folder.name))
         at = command.index("up" if host == "spin" else "serve") + 1
-        Server.__init__(self, [*command[:at], *flags, *command[at:]], port, env)
+        Server.__init__(self, [*command[:at], *flags, *command[at:]], port, variables | (env or {}))
         Client.__init__(self, self.origin + (settings.get("MCP_PATH") or "/mcp"))
 
     @property

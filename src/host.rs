@@ -12,6 +12,7 @@ pub trait Host {
     fn now(&self) -> Duration;
     /// A clock that never jumps. Deadlines are read on it.
     fn clock(&self) -> Duration;
+    fn pause(&self, duration: Duration);
     /// Writes whole lines to standard output.
     fn audit(&self, lines: &[u8]);
     /// Writes one line for the operator to standard error.

@@ -19,7 +19,9 @@ const STORE_TIMEOUT: Duration = Duration::from_millis(450);
 /// Spin's counter runs in the gateway's own process, so it is late, or finds no free instance, only
 /// during a burst. Giving up on it then would let the whole burst through.
 const IN_PROCESS_TIMEOUT: Duration = Duration::from_secs(10);
-const IN_PROCESS_RETRIES: usize = 10;
+const IN_PROCESS_RETRIES: usize = 15;
+/// Lets other requests end. All pauses together are shorter than `STORE_TIMEOUT`.
+const RETRY_PAUSE: Duration = Duration::from_millis(25);
 const MAX_REPLY_BYTES: usize = 4096;
 
 struct Limit {
@@ -49,7 +51,8 @@ pub fn spend(
     let deadline = host.clock() + timeout;
     let run = |command: &str, number: u64| {
         let attempt = || limit.run(command, &key, number, deadline, host);
-        let outcome = (0..retries).find_map(|_| attempt().ok()).map_or_else(attempt, Ok);
+        let outcome =
+            (0..retries).find_map(|_| attempt().inspect_err(|_| host.pause(RETRY_PAUSE)).ok()).map_or_else(attempt, Ok);
         outcome
             .inspect_err(|fault| {
                 host.warn(&format!("the rate limit's store (RATE_LIMIT_URL) failed at {command}: {fault}"))
@@ -76,7 +79,7 @@ impl Limit {
         let Some(url) = settings.get("RATE_LIMIT_URL") else { return Ok(None) };
         let store = Url::parse_base(url).map_err(|fault| BadSetting::new("RATE_LIMIT_URL", fault))?;
         let mut headers = Headers::default();
-        if let Some(token) = settings.get("RATE_LIMIT_TOKEN") {
+        if let Some(token) = settings.line("RATE_LIMIT_TOKEN")? {
             headers.set("authorization", format!("Bearer {token}"));
         }
         let per_hour = settings.parse("RATE_LIMIT_PER_HOUR", "must be a whole number")?.unwrap_or(DEFAULT_PER_HOUR);

@@ -21,9 +21,7 @@ pub enum Value {
 pub fn read(arg: &Arg, name: &str, value: Json) -> Result<Value, String> {
     let text = value.to_text();
     if arg.style == Style::Json {
-        let is_text = arg.shape == Shape::Single && arg.scalar == Scalar::String;
-        let json = if is_text { value } else { Json::parse(&text).unwrap_or(value) };
-        return Ok(Value::Single(json::compact(json)));
+        return as_json(arg, name, value).map(Value::Single);
     }
     match arg.shape {
         Shape::Subpath if value.kind() != Kind::String => Err(format!("`{name}` must be a string.")),
@@ -60,25 +58,64 @@ fn array(arg: &Arg, name: &str, value: Json, text: &str) -> Result<Vec<String>, 
 }
 
 fn object(arg: &Arg, name: &str, object: Json) -> Result<Value, String> {
+    let members = read_members(arg, name, object, |declared, name, wire, value| {
+        Ok(match read(declared, name, value)? {
+            Value::Single(text) => vec![(wire.to_owned(), vec![text])],
+            Value::Array(items) => vec![(wire.to_owned(), items)],
+            Value::Object(inner) => inner.into_iter().map(|(key, items)| (style::nest(wire, &key), items)).collect(),
+        })
+    });
+    Ok(Value::Object(members?.concat()))
+}
+
+/// Holds an object's keys against the declared ones, and reads each value by its rule, its name
+/// for errors and its name on the wire.
+fn read_members<T>(
+    arg: &Arg,
+    name: &str,
+    object: Json,
+    read: impl Fn(&Arg, &str, &str, Json) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
     let (given, any) = (Arguments::read(Some(object))?, Arg::default());
+    if let Some(missing) = arg.keys.iter().find(|key| key.required && !given.iter().any(|(name, _)| name == key.name)) {
+        return Err(format!("`{name}.{}` is required.", missing.name));
+    }
     let member = |(key, value): (&str, Json)| {
         let declared = arg.keys.iter().find(|declared| declared.name == key);
         if declared.is_none() && !arg.keys.is_empty() {
             return Err(unknown(&format!("`{name}` key"), key, arg.keys.iter().map(|declared| declared.name)));
         }
-        let wire = declared.map_or(key, |declared| declared.wire).to_owned();
-        Ok(match read(declared.unwrap_or(&any), &format!("{name}.{}", clip(key)), value)? {
-            Value::Single(text) => vec![(wire, vec![text])],
-            Value::Array(items) => vec![(wire, items)],
-            Value::Object(members) => {
-                members.into_iter().map(|(key, items)| (style::nest(&wire, &key), items)).collect()
-            }
-        })
+        read(declared.unwrap_or(&any), &format!("{name}.{}", clip(key)), declared.map_or(key, |it| it.wire), value)
     };
-    if let Some(missing) = arg.keys.iter().find(|key| key.required && !given.iter().any(|(name, _)| name == key.name)) {
-        return Err(format!("`{name}.{}` is required.", missing.name));
+    given.iter().map(member).collect()
+}
+
+/// A value that is sent as JSON text. What the catalog declares of it is checked, and the rest may be anything.
+fn as_json(arg: &Arg, name: &str, value: Json) -> Result<String, String> {
+    let text = value.to_text();
+    let item = |value: Json| match arg.scalar {
+        Scalar::Any if arg.limits.is_none() => Ok(json::compact(value)),
+        Scalar::Any => scalar(arg, name, value).map(|_| value.text().into()),
+        Scalar::String => scalar(arg, name, value).map(|text| json::quote(&text)),
+        _ => scalar(arg, name, value),
+    };
+    match arg.shape {
+        Shape::Array => {
+            let array = container(&text, Kind::Array).ok_or(format!("`{name}` must be an array."))?;
+            Ok(format!("[{}]", array.items().map(item).collect::<Result<Vec<_>, _>>()?.join(",")))
+        }
+        Shape::Object => {
+            let object = container(&text, Kind::Object).ok_or(format!("`{name}` must be an object."))?;
+            if arg.keys.is_empty() {
+                return Ok(json::compact(object));
+            }
+            let member = |declared: &Arg, name: &str, wire: &str, value: Json| {
+                Ok(format!("{}:{}", json::quote(wire), as_json(declared, name, value)?))
+            };
+            Ok(format!("{{{}}}", read_members(arg, name, object, member)?.join(",")))
+        }
+        Shape::Single | Shape::Subpath => item(value),
     }
-    Ok(Value::Object(given.iter().map(member).collect::<Result<Vec<_>, _>>()?.concat()))
 }
 
 fn scalar(arg: &Arg, name: &str, value: Json) -> Result<String, String> {
@@ -124,13 +161,14 @@ fn check(limits: &Limits, scalar: Scalar, text: &str) -> Result<(), String> {
         let more = if limits.choices.len() > MAX_CHOICES_SHOWN { ", ..." } else { "" };
         return Err(format!("it must be one of {shown}{more}.{}", suggestion(text, limits.choices.iter())));
     }
-    // Some servers route `logout.json` and `logout;a` as they do `logout`.
-    let stem = text.split(['.', ';']).next().unwrap_or_default();
-    if limits.refused.iter().any(|refused| [text, stem].iter().any(|it| refused.eq_ignore_ascii_case(it.trim()))) {
+    // Some servers route `logout.json` and `logout;a` as they do `logout`, and some decode twice.
+    let decoded = percent_encoding::percent_decode_str(text).decode_utf8_lossy();
+    let stem = decoded.split(['.', ';']).next().unwrap_or_default();
+    if limits.refused.iter().any(|refused| [&*decoded, stem].iter().any(|it| refused.eq_ignore_ascii_case(it.trim()))) {
         return Err("this tool does not take that value.".into());
     }
-    let bounds: [(_, fn(&f64, &f64) -> bool, _); 4] = [
-        (limits.minimum, f64::ge, "at least"),
+    let bounds = [
+        (limits.minimum, f64::ge as fn(&f64, &f64) -> bool, "at least"),
         (limits.maximum, f64::le, "at most"),
         (limits.exclusive_minimum, f64::gt, "above"),
         (limits.exclusive_maximum, f64::lt, "below"),

@@ -152,18 +152,15 @@ impl Reading<'_> {
         let Shortened { text, paths } = shorten::to(room, envelope).ok_or_else(|| self.too_small())?;
         let envelope = Json::parse(&text)?;
         let hole = keys.iter().try_fold(envelope, |value, key| value.get(&key.to_text()));
-        let mut writer = Writer::<true>::new(&text, self.mask, self.indent, Vec::new());
-        writer.hole = hole;
-        let _ = writer.part(envelope, (0, self.mask.zone), None);
-        let (head, tail) =
-            memchr::memchr(HOLE, &writer.out).map(|at| writer.out.split_at(at)).ok_or_else(|| self.too_small())?;
-        Ok(Frame {
-            head: head.into(),
-            tail: tail[1..].into(),
-            chars: chars(&writer.out) - 1,
-            context,
-            shortened: paths,
-        })
+        let render = |indent: bool| {
+            let mut writer = Writer::<true>::new(&text, self.mask, indent, Vec::new());
+            (writer.hole, writer.stop) = (hole, self.budget.saturating_mul(MAX_CHAR_BYTES));
+            writer.part(envelope, (0, self.mask.zone), None).ok().map(|()| writer.out)
+        };
+        let written = render(self.indent).filter(|written| chars(written) <= room).or_else(|| render(false));
+        let written = written.unwrap_or_default();
+        let (head, tail) = written.split_at(memchr::memchr(HOLE, &written).ok_or_else(|| self.too_small())?);
+        Ok(Frame { head: head.into(), tail: tail[1..].into(), chars: chars(&written) - 1, context, shortened: paths })
     }
 
     /// What to say after `shown` rows from `place` on, of which `last` gives the last.

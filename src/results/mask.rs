@@ -188,9 +188,9 @@ const OPERATORS: &str =
 #[rustfmt::skip]
 fn names_fields(key: &str) -> bool {
     matches!(&*fold(key),
-        "aggregate" | "apply" | "compute" | "distinct" | "fieldselector" | "filter" | "filters" | "group" | "groupby"
-        | "o" | "order" | "orderby" | "ordering" | "searchfield" | "searchfields" | "sort" | "sortby" | "sortfield"
-        | "sortkey" | "sorts" | "where")
+        "aggregate" | "and" | "apply" | "compute" | "distinct" | "fieldselector" | "filter" | "filters" | "group" | "groupby"
+        | "o" | "or" | "order" | "orderby" | "ordering" | "searchfield" | "searchfields" | "sort" | "sortby" | "sortfield"
+        | "select" | "sortkey" | "sorts" | "where")
 }
 
 /// The text with `secret` masked, or `None` if it holds none.

@@ -87,8 +87,8 @@ impl Reading<'_> {
                     own_page = Some(std::mem::replace(&mut place.steps, next.clone()));
                     continue;
                 }
-                (place.skip, place.moved, sought) =
-                    (found.unwrap_or(anchor.index).saturating_add(1), found.is_none(), None);
+                (place.moved, sought) = (found.is_none(), None);
+                place.skip = if page.list.is_some() { found.unwrap_or(anchor.index).saturating_add(1) } else { 0 };
                 if let Some(steps) = own_page.take().filter(|_| place.moved) {
                     place.steps = steps;
                     continue;

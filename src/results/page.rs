@@ -3,7 +3,7 @@
 use porthole_catalog::Paging;
 
 use super::mask::{Mask, Zone};
-use super::pager::Pager;
+use super::pager::{Pager, is_paging_key};
 use crate::arguments::Query;
 use crate::json::{Fault, Json, Kind, Scanner, Stop};
 use crate::upstream::Body;
@@ -128,8 +128,9 @@ impl<'a> Page<'a> {
             }
             _ => Next::End,
         };
+        let is_first_page = steps.0.is_empty() && !pager.own.0.iter().any(|pair| is_paging_key(&pair.key));
         let total = match next {
-            Next::End if steps.0.is_empty() && list.is_some() => signs.total.max(Some(count as u64)),
+            Next::End if is_first_page && list.is_some() => signs.total.max(Some(count as u64)),
             Next::End => signs.total,
             // Some APIs count only the page.
             _ => signs.total.filter(|total| *total > count as u64),

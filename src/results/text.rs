@@ -87,7 +87,9 @@ fn masked<'a>(body: &'a Body, mask: &Mask) -> Result<Cow<'a, str>, String> {
             "the reply names the hidden field `{name}` in a format that cannot be masked. Ask for JSON."
         ));
     }
-    let table = matches!(body.form, Form::Csv | Form::Plain).then(|| table::masked(&body.text, mask)).flatten();
+    let table = matches!(body.form, Form::Csv | Form::Plain)
+        .then(|| table::masked(&body.text, body.form == Form::Csv, mask))
+        .flatten();
     let text = match table {
         Some(table) => table.into(),
         None if matches!(body.form, Form::Csv | Form::Binary) => Cow::from(&body.text),

@@ -111,6 +111,15 @@ fn a_store_that_is_down_is_logged_and_follows_the_setting() {
 }
 
 #[test]
+fn spins_own_counter_is_tried_again_while_it_finds_no_free_instance() {
+    let tries = std::cell::Cell::new(0);
+    let gateway = Scenario::new().set("RATE_LIMIT_URL", "http://counter.spin.internal").faulty_api(move |_| {
+        if tries.replace(tries.get() + 1) < 5 { Err(Failure::CutShort) } else { Ok(json_reply(json!({"result": 301}))) }
+    });
+    assert_eq!(status(&gateway, "edge"), 429);
+}
+
+#[test]
 fn no_text_from_a_caller_breaks_the_audit_line() {
     let gateway = Scenario::new();
     gateway.rpc("edge", "tools/call", json!({"name": format!("a\n\"\u{2028}\u{85}{}", "b".repeat(9999))}));

@@ -72,6 +72,8 @@ fn a_value_that_breaks_its_rule_is_refused_with_the_rule() {
         ("p", "in='header'", r#""a\r\nb: c""#, "printable ASCII"),
         ("p", "required=true", "null", "`a` is required"),
         ("p/{a}", "not=['logout']", r#""LogOut.json""#, "does not take"),
+        ("p/{a}", "not=['logout']", r#""%6Cogout""#, "does not take"),
+        ("p", "type='object', style='json', keys={b={type='integer', maximum=3}}", r#"{"b":4}"#, "at most 3"),
         ("p/{a}", "style='label'", r#"".""#, "cannot hold"),
         ("p/{a}", "slashes=true", r#""g/../h""#, "cannot hold"),
     ] {

@@ -88,6 +88,12 @@ fn csv_columns_are_masked() {
         masked("text/csv", "name,value\nDB_PASSWORD,x\nPORT,80\n"),
         "name,value\nDB_PASSWORD,[redacted]\nPORT,80\n"
     );
+    assert_eq!(
+        masked("text/csv", "Users;;\nid;a,b;Password\n1;2,5;x\n"),
+        "Users;;\nid;a,b;Password\n1;2,5;[redacted]\n"
+    );
+    assert_eq!(masked("text/csv", "id,secret,note\n1,x\n2,x\n"), "id,secret,note\n1,[redacted]\n2,[redacted]\n");
+    assert_eq!(masked("text/plain", "Invalid token\nTry again\n"), "Invalid token\nTry again\n");
     assert_eq!(masked("text/csv", "password\nx\n"), "password\n[redacted]\n");
     assert_eq!(masked("text/csv", "\"id\",note\n1,password: none\n"), "\"id\",note\n1,password: none\n");
 }

@@ -157,6 +157,10 @@ impl Host for Scenario {
         self.clock.get()
     }
 
+    fn pause(&self, duration: Duration) {
+        self.clock.set(self.clock.get() + duration);
+    }
+
     fn audit(&self, lines: &[u8]) {
         self.log.borrow_mut().push_str(str::from_utf8(lines).unwrap());
     }

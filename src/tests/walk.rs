@@ -136,6 +136,14 @@ fn any_value_fits_any_budget_or_says_that_it_cannot() {
 }
 
 #[test]
+fn an_envelope_that_would_crowd_out_the_rows_is_shortened() {
+    let catalog = "results.indent = true\ntool = [{name='read', description='d', path='a'}]";
+    let body = json!({"data": [1, 2], "included": [[[[vec![0; 9000]]]]]});
+    let outcome = Scenario::with_catalog(catalog).set("MAX_RESULT_CHARS", 2000).answering(body).call("{}");
+    assert_eq!((&outcome.json()["data"], &outcome.note["shortened"]), (&json!([1, 2]), &json!(["included"])));
+}
+
+#[test]
 fn the_parts_of_a_text_join_up_to_the_whole() {
     for_seeds(100, |rng| {
         let (text, budget) = (format!("a{}", random::text(rng, 1500)), rng.usize(200..900));

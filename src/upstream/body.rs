@@ -49,7 +49,11 @@ impl Body {
         let bytes = codings.iter().rev().try_fold(body, |bytes, coding| inflate(bytes, coding))?;
         let media = MediaType(headers.get("content-type").unwrap_or_default());
         let (essence, size) = (media.essence(), bytes.len());
-        let declared = declared_form(&essence);
+        let is_json =
+            || str::from_utf8(&bytes).is_ok_and(|text| text.starts_with(['{', '[']) && Json::parse(text).is_ok());
+        // File servers give this type to any file that they do not know.
+        let declared =
+            if essence == "application/octet-stream" && is_json() { Form::Json } else { declared_form(&essence) };
         let (text, misdecoded) = if declared == Form::Binary { (String::new(), None) } else { decode(bytes, media)? };
         let is_binary =
             declared == Form::Binary || (essence.is_empty() && (misdecoded.is_some() || text.contains('\0')));

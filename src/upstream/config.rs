@@ -36,10 +36,6 @@ impl Config {
     fn read(catalog: &porthole_catalog::Upstream, settings: &Settings) -> Result<Self, BadSetting> {
         let [base_url, token, user_agent, timeout] =
             ["_BASE_URL", "_TOKEN", "_USER_AGENT", "_TIMEOUT_SECONDS"].map(|suffix| [catalog.prefix, suffix].concat());
-        let line = |name: &str| match settings.get(name) {
-            Some(text) if text.contains(char::is_control) => Err(BadSetting::new(name, "must be one line of text")),
-            text => Ok(text.map(String::from)),
-        };
         let base = settings.get(&base_url).or(catalog.base_url).ok_or("is not set, so nothing was sent");
         const SECONDS: &str = "must be a number of seconds above 0 and up to 86400";
         let seconds = settings.parse(&timeout, SECONDS)?.unwrap_or(DEFAULT_TIMEOUT_SECONDS);
@@ -48,8 +44,8 @@ impl Config {
         }
         Ok(Config {
             base: base.and_then(Url::parse_base).map_err(|fault| BadSetting::new(&base_url, fault))?,
-            token: line(&token)?.map(Secret::new),
-            user_agent: line(&user_agent)?.unwrap_or_else(|| catalog.user_agent.into()),
+            token: settings.line(&token)?.map(|token| Secret::new(token.to_owned())),
+            user_agent: settings.line(&user_agent)?.unwrap_or(catalog.user_agent).into(),
             timeout: Duration::from_secs_f64(seconds),
         })
     }

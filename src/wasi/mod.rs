@@ -94,6 +94,10 @@ impl Host for Wasi {
         Duration::from_nanos(monotonic_clock::now())
     }
 
+    fn pause(&self, duration: Duration) {
+        monotonic_clock::subscribe_instant((self.clock() + duration).as_nanos() as u64).block();
+    }
+
     fn audit(&self, lines: &[u8]) {
         streams::log(&stdout::get_stdout(), lines);
     }

@@ -113,9 +113,17 @@ pub fn write(stream: &OutputStream, mut bytes: &[u8]) {
     }
 }
 
-/// Writes log lines and waits until the host has them, since it may drop the instance next.
+/// Writes log lines and waits until the host has them, since it may drop the instance next. Other
+/// instances share the log, so no write ends inside a line.
 pub fn log(stream: &OutputStream, lines: &[u8]) {
     /// `blocking-write-and-flush` traps on more.
     const MAX_BYTES: usize = 4096;
-    let _ = lines.chunks(MAX_BYTES).try_for_each(|chunk| stream.blocking_write_and_flush(chunk));
+    for line in lines.split_inclusive(|byte| *byte == b'\n') {
+        let _ = if line.len() <= MAX_BYTES {
+            stream.blocking_write_and_flush(line)
+        } else {
+            write(stream, line);
+            stream.blocking_flush()
+        };
+    }
 }

@@ -12,7 +12,7 @@ pub fn names_credential(name: &str) -> bool {
         }
         let is_credential = is_credential(last.text(), word.text());
         found |= is_credential;
-        ends_with_it = is_credential || is_credential_when_last(word.text());
+        ends_with_it = is_credential || is_credential_when_last(word.text()) || (position, word.text()) == (0, b"pass");
         last = word;
     }
     ends_with_it || (found && !is_descriptive(last.text()))
@@ -49,7 +49,7 @@ fn is_credential(before: &[u8], word: &[u8]) -> bool {
     match word {
         b"credential" | b"cred" | b"keytab" | b"mnemonic" | b"passcode" | b"passphrase" | b"psk" | b"pwd" => true,
         b"pass" => matches!(before,
-            b"" | b"admin" | b"auth" | b"db" | b"ftp" | b"mail" | b"proxy" | b"root" | b"smtp" | b"user"),
+            b"admin" | b"auth" | b"db" | b"ftp" | b"mail" | b"proxy" | b"root" | b"smtp" | b"user"),
         b"code" => matches!(before, b"backup" | b"recovery"),
         b"data" | b"material" | b"pem" => before == b"key",
         b"phrase" | b"word" => before == b"pass",
@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn credentials_are_known_in_every_case_style() {
-        let names = "password Password2 dbPassword PGPASSWORD db_pass pass_word password_hash secrets client-secret \
+        let names = "password Password2 dbPassword PGPASSWORD pass db_pass pass_word password_hash secrets client-secret \
                      SECRET_KEY_BASE aws_secret_access_key token accessToken authtoken page_access_token id_token \
                      APIKey apikey X-API-Key api_keys API_KEY_PROD privateKeyPem private.key auth_psk key_data \
                      Authorization Set-Cookie credentials recovery_codes connectionString";
@@ -135,7 +135,7 @@ mod tests {
 
     #[test]
     fn counts_flags_references_and_paging_tokens_are_not_credentials() {
-        let names = "key keys public_key topologyKey monkey secretary tokenizer bypass boarding_pass passed address \
+        let names = "key keys public_key topologyKey monkey secretary tokenizer bypass pass_through boarding_pass passed address \
                      token_type token_count max_tokens has_password password_change_date secretName secretKeyRef \
                      access_key_id token_expires_at authorization_flow cookie_domain nextPageToken next_token \
                      $skiptoken NextContinuationToken pagetoken";

@@ -28,6 +28,7 @@ struct Limit {
     store: Url,
     headers: Headers,
     per_hour: u64,
+    is_in_process: bool,
     deny_on_failure: bool,
 }
 
@@ -46,8 +47,8 @@ pub fn spend(
     let seconds_left = HOUR - now.as_secs() % HOUR;
     // As a digest, no user's name can change the command.
     let key = format!("porthole:{}:{}", now.as_secs() / HOUR, hex::encode(&Sha256::digest(&*caller.user)[..16]));
-    let is_in_process = limit.store.authority.ends_with(".spin.internal");
-    let (timeout, retries) = if is_in_process { (IN_PROCESS_TIMEOUT, IN_PROCESS_RETRIES) } else { (STORE_TIMEOUT, 0) };
+    let (timeout, retries) =
+        if limit.is_in_process { (IN_PROCESS_TIMEOUT, IN_PROCESS_RETRIES) } else { (STORE_TIMEOUT, 0) };
     let deadline = host.clock() + timeout;
     let run = |command: &str, number: u64| {
         let attempt = || limit.run(command, &key, number, deadline, host);
@@ -83,12 +84,15 @@ impl Limit {
             headers.set("authorization", format!("Bearer {token}"));
         }
         let per_hour = settings.parse("RATE_LIMIT_PER_HOUR", "must be a whole number")?.unwrap_or(DEFAULT_PER_HOUR);
+        let is_in_process = store.authority.ends_with(".spin.internal");
         let deny_on_failure = match settings.get("RATE_LIMIT_ON_FAILURE").map(str::to_ascii_lowercase).as_deref() {
-            None | Some("allow") => false,
+            // A caller can fill Spin's pool of instances, and must not get past the limit that way.
+            None => is_in_process,
+            Some("allow") => false,
             Some("deny") => true,
             Some(_) => return Err(BadSetting::new("RATE_LIMIT_ON_FAILURE", "must be `allow` or `deny`")),
         };
-        Ok(Some(Limit { store, headers, per_hour, deny_on_failure }))
+        Ok(Some(Limit { store, headers, per_hour, is_in_process, deny_on_failure }))
     }
 
     fn run(&self, command: &str, key: &str, number: u64, deadline: Duration, host: &dyn Host) -> Result<u64, String> {

@@ -114,6 +114,9 @@ fn as_json(arg: &Arg, name: &str, value: Json) -> Result<String, String> {
             };
             Ok(format!("{{{}}}", read_members(arg, name, object, member)?.join(",")))
         }
+        _ if arg.scalar == Scalar::Any => {
+            item(container(&text, Kind::Array).or(container(&text, Kind::Object)).unwrap_or(value))
+        }
         Shape::Single | Shape::Subpath => item(value),
     }
 }

@@ -117,6 +117,7 @@ fn spins_own_counter_is_tried_again_while_it_finds_no_free_instance() {
         if tries.replace(tries.get() + 1) < 5 { Err(Failure::CutShort) } else { Ok(json_reply(json!({"result": 301}))) }
     });
     assert_eq!(status(&gateway, "edge"), 429);
+    assert_eq!(status(&gateway.faulty_api(|_| Err(Failure::CutShort)), "edge"), 503);
 }
 
 #[test]

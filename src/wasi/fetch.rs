@@ -1,7 +1,7 @@
 //! The one outgoing request. It never sets a method, and WASI's default is GET.
 
 use wasi::http::outgoing_handler;
-use wasi::http::types::{ErrorCode, Fields, OutgoingRequest, Scheme};
+use wasi::http::types::{ErrorCode, Fields, OutgoingBody, OutgoingRequest, Scheme};
 
 use super::streams::{self, Deadline};
 use crate::host::{Failure, Fetched, Get};
@@ -16,7 +16,10 @@ pub fn get(get: Get) -> Result<Fetched, Failure> {
         .and_then(|()| request.set_path_with_query(Some(&get.url.path_and_query())))
         .map_err(|()| refused("URL"))?;
     let deadline = Deadline::at(get.deadline);
+    // jco keeps the connection open for ever unless the empty body is ended.
+    let no_body = request.body();
     let pending = outgoing_handler::handle(request, None)?;
+    let _ = no_body.map(|body| OutgoingBody::finish(body, None));
     deadline.wait(&pending.subscribe())?;
     let response = pending.get().and_then(Result::ok).ok_or(Failure::CutShort)??;
     let (status, headers) = (response.status(), Headers(response.headers().entries()));

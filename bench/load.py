@@ -16,6 +16,7 @@ from bench.server import Server
 from bench.workload import REPLY_SECONDS, Workload
 
 CONNECTIONS = 16
+MAX_HEADER_BYTES = 400
 SCRIPT = Path(__file__).with_suffix(".lua")
 
 
@@ -28,12 +29,12 @@ class Figures:
 
 
 def apply(server: Server, workload: Workload, length: int, seconds: float) -> Figures:
-    """One run, which any socket error or reply unlike the checked one fails."""
+    """One run, which fails on a socket error, a wrong status, or a total size unlike that of the checked reply."""
     # wrk counts in whole seconds, so an interrupt ends the run and its own duration is only a bound.
     command = [program("wrk"), "-t1", f"-c{CONNECTIONS}", f"-d{math.ceil(seconds) + 1}", f"--timeout={REPLY_SECONDS}"]
     command += [f"--header={name}: {value}" for name, value in workload.headers.items()]
     command += [f"--script={SCRIPT}", f"{server.origin}/mcp", "--"]
-    command += [json.dumps(workload.message), str(workload.status), str(length)]
+    command += [json.dumps(workload.message)]
     cpu_before = server.cpu_seconds()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace") as wrk:
         assert wrk.stdout
@@ -46,12 +47,15 @@ def apply(server: Server, workload: Workload, length: int, seconds: float) -> Fi
 
     if "figures\t" not in printed:
         raise Failure(f"wrk gave no figures: {printed}")
-    *counts, example = printed.partition("figures\t")[2].split("\t")
-    requests, microseconds, p50, p99, socket_errors, wrong = map(float, counts)
-    if socket_errors or wrong or not requests:
+    requests, microseconds, p50, p99, socket_errors, refusals, read = map(
+        float, printed.partition("figures")[2].split()
+    )
+    # A tool error has status 200, so only the bytes read give it away. Some replies were under way at the end.
+    has_right_size = requests * length <= read <= (requests + CONNECTIONS) * (length + MAX_HEADER_BYTES)
+    if socket_errors or not requests or not has_right_size or refusals != (requests if workload.status >= 400 else 0):
         raise Failure(
-            f"{requests:.0f} replies to {workload.message!s:.200} in {seconds:.1f} s, with {socket_errors:.0f} "
-            f"socket errors and {wrong:.0f} wrong replies. {example}"
+            f"{requests:.0f} replies to {workload.message!s:.200} in {seconds:.1f} s, with {socket_errors:.0f} socket "
+            f"errors, {refusals:.0f} error statuses and {read:.0f} bytes, where one reply's body has {length}"
         )
     return Figures(requests / microseconds * 1e6, cpu / requests * 1e6, p50 / 1e3, p99 / 1e3)
 

@@ -110,6 +110,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A value or key that this scanner has passed.
+    #[inline(always)]
     pub fn between(&self, start: usize, end: usize) -> Json<'a> {
         Json(&self.text[start..end])
     }

@@ -3,11 +3,12 @@
 use super::cursor::Anchor;
 use super::mask::Zone;
 use super::note::Note;
+use super::output::{Output, chars};
 use super::page::{Next, Outline, Page};
 use super::pager::is_position;
 use super::select::{self, Wanted};
 use super::shorten::{self, Shortened};
-use super::write::{HOLE, Writer, chars, cleaned};
+use super::write::{HOLE, Writer, cleaned};
 use super::{Place, Reading};
 use crate::json::{Json, Stop};
 use crate::tools::Failure;
@@ -36,9 +37,9 @@ impl Reading<'_> {
         let start = out.len();
         out.reserve(text.len() + text.len() / if self.indent { 1 } else { 3 } + 256);
         let mut writer = Writer::<true>::new(text, self.mask, self.indent, std::mem::take(out));
-        writer.stop = most_bytes.saturating_add(start);
+        writer.out.stop = most_bytes.saturating_add(start);
         let outcome = writer.document();
-        *out = writer.out;
+        *out = writer.out.bytes;
         if outcome.as_ref().is_err_and(|fault| fault.stop == Stop::Full) {
             out.truncate(start);
             return Ok(None);
@@ -68,25 +69,27 @@ impl Reading<'_> {
         // Each row that may fit, with the bytes and characters written up to its end.
         let mut rows: Vec<(Json, usize, usize)> = Vec::new();
         for row in page.rows().skip(place.skip) {
-            let (start, room) = (writer.out.len(), self.budget.saturating_sub(cut.chars + used));
-            writer.stop = room.saturating_mul(MAX_CHAR_BYTES).saturating_add(start);
-            let started = if depth > 0 { writer.separate(!rows.is_empty(), depth) } else { Ok(()) };
-            let size =
-                started.and_then(|()| writer.part(row, cut.context, wanted)).map(|()| chars(&writer.out[start..]));
+            let (start, room) = (writer.out.bytes.len(), self.budget.saturating_sub(cut.chars + used));
+            writer.out.stop = room.saturating_mul(MAX_CHAR_BYTES).saturating_add(start);
+            let started = if depth > 0 { writer.out.separate(!rows.is_empty(), depth) } else { Ok(()) };
+            let size = started
+                .and_then(|()| writer.part(row, cut.context, wanted))
+                .map(|()| chars(&writer.out.bytes[start..]));
             let Some(size) = size.ok().filter(|size| *size <= room) else { break };
             used += size;
-            rows.push((row, writer.out.len(), used));
+            rows.push((row, writer.out.bytes.len(), used));
         }
         // The note takes room too, and the row that it names is the last one.
         while let Some(&(last, end, used)) = rows.last() {
-            writer.out.truncate(end);
+            writer.out.bytes.truncate(end);
             if depth > 0 {
-                writer.new_line(depth - 1);
+                writer.out.line(false, depth - 1);
             }
             let (frame, note) = (frame(rows.len()), note(rows.len(), Some(last)));
-            let excess = (frame.chars + used + chars(&writer.out[end..]) + note.chars()).saturating_sub(self.budget);
+            let excess =
+                (frame.chars + used + chars(&writer.out.bytes[end..]) + note.chars()).saturating_sub(self.budget);
             if excess == 0 {
-                frame.write(&writer.out, out);
+                frame.write(&writer.out.bytes, out);
                 return Ok(note);
             }
             rows.truncate(rows.partition_point(|(_, _, before)| before + excess <= used));
@@ -121,9 +124,9 @@ impl Reading<'_> {
             match (frame.chars + size + note.chars()).checked_sub(self.budget + 1) {
                 Some(excess) => room = size.min(room).saturating_sub(excess + 1),
                 None => {
-                    let mut writer = Writer::<true>::new("", self.mask, false, Vec::new());
-                    writer.json(&text);
-                    frame.write(&writer.out, out);
+                    let mut quoted = Output::<true>::new(Vec::new(), false);
+                    quoted.json(&text).map_err(|_| self.too_small())?;
+                    frame.write(&quoted.bytes, out);
                     return Ok(note);
                 }
             }
@@ -144,8 +147,8 @@ impl Reading<'_> {
         (writer.hole, writer.omitted) = (Some(*list), omitted);
         let _ = writer.part(page.root, (0, self.mask.zone), None);
         let context = writer.hole_context;
-        writer.out.retain(|byte| *byte != HOLE);
-        let envelope = String::from_utf8(writer.out).unwrap_or_default();
+        writer.out.bytes.retain(|byte| *byte != HOLE);
+        let envelope = String::from_utf8(writer.out.bytes).unwrap_or_default();
         let envelope = Json::parse(&envelope)?;
 
         let room = self.budget.saturating_sub(list.text().len()).max(self.budget / 2);
@@ -154,8 +157,8 @@ impl Reading<'_> {
         let hole = keys.iter().try_fold(envelope, |value, key| value.get(&key.to_text()));
         let render = |indent: bool| {
             let mut writer = Writer::<true>::new(&text, self.mask, indent, Vec::new());
-            (writer.hole, writer.stop) = (hole, self.budget.saturating_mul(MAX_CHAR_BYTES));
-            writer.part(envelope, (0, self.mask.zone), None).ok().map(|()| writer.out)
+            (writer.hole, writer.out.stop) = (hole, self.budget.saturating_mul(MAX_CHAR_BYTES));
+            writer.part(envelope, (0, self.mask.zone), None).ok().map(|()| writer.out.bytes)
         };
         let written = render(self.indent).filter(|written| chars(written) <= room).or_else(|| render(false));
         let written = written.unwrap_or_default();

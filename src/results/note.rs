@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::write::chars;
+use super::output::chars;
 
 #[derive(Default, Serialize)]
 pub struct Note {

@@ -40,11 +40,15 @@ pub fn take_fields(arguments: &mut Arguments, cursor: Option<&Cursor>) -> Result
         .unwrap_or_default())
 }
 
-/// The paths wanted inside a member. None are left if the member is not wanted. A key may itself
-/// hold dots, as `@odata.id` does.
-pub fn narrow<'a>(paths: &[&'a str], key: &str) -> Option<Vec<&'a str>> {
-    let inside = |path: &&'a str| path.strip_prefix(key)?.strip_prefix('.');
-    (!paths.contains(&key)).then(|| paths.iter().filter_map(inside).collect())
+/// Whether any of `paths` wants a member. `inside` gets the paths within it, or none if all of it
+/// is wanted. A key may itself hold dots, as `@odata.id` does.
+pub fn narrow<'a>(paths: &[&'a str], key: &str, inside: &mut Vec<&'a str>) -> bool {
+    inside.clear();
+    if paths.contains(&key) {
+        return true;
+    }
+    inside.extend(paths.iter().filter_map(|path| path.strip_prefix(key)?.strip_prefix('.')));
+    !inside.is_empty()
 }
 
 /// Fails on a path that no row has, which would else give rows that look empty.
@@ -80,9 +84,10 @@ enum Presence {
 }
 
 fn presence(value: Json, path: &str) -> Presence {
-    let of_member = |(key, value): (Json, Json)| match narrow(&[path], &key.to_text()).as_deref() {
-        None => Some(Presence::Present),
-        Some(inside) => inside.first().map(|path| presence(value, path)),
+    let mut inside = Vec::new();
+    let of_member = |(key, value): (Json, Json)| {
+        let is_wanted = narrow(&[path], &key.to_text(), &mut inside);
+        is_wanted.then(|| inside.first().map_or(Presence::Present, |path| presence(value, path)))
     };
     match value.kind() {
         Kind::Null | Kind::Array => value.items().map(|item| presence(item, path)).max().unwrap_or(Presence::Unknown),

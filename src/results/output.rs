@@ -1,0 +1,155 @@
+//! JSON text as it is put down: indented or not, and with `QUOTED` as the inside of a JSON string.
+
+use wide::u8x16;
+
+use super::mask::REDACTED;
+use crate::json::{Stop, plain_run};
+
+/// Most tokens are shorter than this.
+const BLOCK: usize = 32;
+
+pub struct Output<const QUOTED: bool> {
+    pub bytes: Vec<u8>,
+    /// Writing stops with [`Stop::Full`] soon after the output passes this length.
+    pub stop: usize,
+    indent: bool,
+}
+
+impl<const QUOTED: bool> Output<QUOTED> {
+    pub fn new(bytes: Vec<u8>, indent: bool) -> Self {
+        Output { bytes, stop: usize::MAX, indent }
+    }
+
+    #[inline(always)]
+    pub fn byte(&mut self, byte: u8) {
+        self.put([(&[byte], 1)]);
+    }
+
+    /// Starts an item or member at `depth`.
+    #[inline(always)]
+    pub fn separate(&mut self, after_another: bool, depth: usize) -> Result<(), Stop> {
+        self.line(after_another, depth);
+        self.has_room(0)
+    }
+
+    /// Starts a line at `depth`, if the text is indented.
+    #[inline(always)]
+    pub fn line(&mut self, after_comma: bool, depth: usize) {
+        const PLAIN: &[u8; 16] = b"\n               ";
+        const ESCAPED: &[u8; 16] = b"\\n              ";
+        let (block, break_length) = if QUOTED { (ESCAPED, 2) } else { (PLAIN, 1) };
+        let length = if self.indent { break_length + 2 * depth } else { 0 };
+        self.put([(b",", usize::from(after_comma)), (block, length)]);
+        if length > block.len() {
+            self.spaces(length - block.len());
+        }
+    }
+
+    #[cold]
+    fn spaces(&mut self, count: usize) {
+        self.bytes.resize(self.bytes.len() + count, b' ');
+    }
+
+    #[inline(always)]
+    pub fn colon(&mut self) {
+        self.put([(b": ", 1 + usize::from(self.indent))]);
+    }
+
+    /// Writes the first `length` bytes of `rest`: a number, a literal or a string with no escapes.
+    #[inline(always)]
+    pub fn token(&mut self, rest: &[u8], length: usize, is_string: bool) -> Result<(), Stop> {
+        let escape = usize::from(QUOTED && is_string);
+        match rest.first_chunk::<BLOCK>() {
+            Some(block) if length <= BLOCK => {
+                self.put([(b"\\", escape), (block, length - escape), (b"\\\"", 2 * escape)]);
+                Ok(())
+            }
+            _ => self.long_token(&rest[..length], escape),
+        }
+    }
+
+    #[inline(never)]
+    fn long_token(&mut self, token: &[u8], escape: usize) -> Result<(), Stop> {
+        self.has_room(token.len())?;
+        self.put([(b"\\", escape)]);
+        self.bytes.extend_from_slice(&token[..token.len() - escape]);
+        self.put([(b"\\\"", 2 * escape)]);
+        Ok(())
+    }
+
+    /// Writes compact JSON as it is.
+    #[inline(never)]
+    pub fn json(&mut self, json: &str) -> Result<(), Stop> {
+        self.has_room(json.len())?;
+        let (bytes, mut from, mut at) = (json.as_bytes(), 0, 0);
+        while from < bytes.len() {
+            let end = if QUOTED { plain_run(bytes, at) } else { bytes.len() };
+            let escape = usize::from(end < bytes.len());
+            match bytes[from..].first_chunk::<16>() {
+                Some(block) if end - from <= block.len() => self.put([(block, end - from)]),
+                _ => self.bytes.extend_from_slice(&bytes[from..end]),
+            }
+            self.put([(b"\\", escape)]);
+            (from, at) = (end, end + 1);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub fn redacted(&mut self) {
+        let escape = usize::from(QUOTED);
+        self.put([(b"\\", escape), (b"\"", 1), (REDACTED.as_bytes(), REDACTED.len()), (b"\\", escape), (b"\"", 1)]);
+    }
+
+    #[inline(always)]
+    fn has_room(&self, more: usize) -> Result<(), Stop> {
+        if self.bytes.len() + more > self.stop { Err(Stop::Full) } else { Ok(()) }
+    }
+
+    /// Appends the start of each block, up to its count. Copying a whole block of fixed size and
+    /// keeping a part is a move or two with no branch, where an exact copy is a call into the host.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    fn put<const N: usize>(&mut self, pieces: [(&[u8], usize); N]) {
+        let mut room = 0;
+        for (block, _) in pieces {
+            room += block.len();
+        }
+        if self.bytes.capacity() - self.bytes.len() < room {
+            self.grow(room);
+        }
+        let (start, mut length) = (self.bytes.as_mut_ptr(), self.bytes.len());
+        for (block, count) in pieces {
+            // SAFETY: there is room for all blocks in full, and `length` has moved by no more than those before.
+            unsafe { start.add(length).copy_from_nonoverlapping(block.as_ptr(), block.len()) };
+            length += count.min(block.len());
+        }
+        // SAFETY: each byte up to `length` has been written.
+        unsafe { self.bytes.set_len(length) };
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, room: usize) {
+        self.bytes.reserve(room);
+    }
+}
+
+/// The characters that quoted output stands for: each escape is two bytes for one.
+pub fn chars(quoted: &[u8]) -> usize {
+    let (blocks, rest) = quoted.as_chunks::<16>();
+    let mut last = [0x80; 16];
+    last[..rest.len()].copy_from_slice(rest);
+    let (mut count, mut ends_in_escape) = (0, false);
+    for block in blocks.iter().chain([&last]).map(|block| u8x16::from(*block)) {
+        let continuations = (block & u8x16::splat(0xc0)).simd_eq(u8x16::splat(0x80)).to_bitmask();
+        let mut backslashes = block.simd_eq(u8x16::splat(b'\\')).to_bitmask() & !u32::from(ends_in_escape);
+        // A backslash right after one that starts an escape is the character itself.
+        while let doubled @ 1.. = backslashes & (backslashes << 1) {
+            backslashes ^= 1 << doubled.trailing_zeros();
+        }
+        count += 16 - (continuations | backslashes).count_ones() as usize;
+        ends_in_escape = backslashes >> 15 == 1;
+    }
+    count
+}

@@ -138,13 +138,12 @@ impl<'a> Scanner<'a> {
         Ok(escapes)
     }
 
+    #[inline(always)]
     fn escape(&mut self) -> Result<Escapes, Stop> {
         let (length, escapes) = match self.text.as_bytes()[self.at + 1..] {
             [b'"' | b'\\' | b'b' | b'f' | b'n' | b'r' | b't', ..] => (2, Escapes::Usual),
             [b'/', ..] => (2, Escapes::Disguising),
-            [b'u', a, b, c, d, ..] if [a, b, c, d].iter().all(u8::is_ascii_hexdigit) => {
-                (6, if matches!([a, b, c], [b'0', b'0', b'2'..=b'7']) { Escapes::Disguising } else { Escapes::Usual })
-            }
+            [b'u', a, b, c, d, ..] => (6, unicode_escape([a, b, c, d]).ok_or(Stop::Syntax)?),
             _ => return Err(Stop::Syntax),
         };
         self.at += length;
@@ -190,25 +189,57 @@ impl<'a> Scanner<'a> {
     pub fn skip(&mut self, depth: usize) -> Result<usize, Stop> {
         match self.peek() {
             b'"' => self.string().map(|_| 0),
-            b'[' => self.skip_container(b']', depth),
-            b'{' => self.skip_container(b'}', depth),
+            b'[' | b'{' => self.skip_container(depth),
             _ => self.bare().map(|()| 0),
         }
     }
 
-    fn skip_container(&mut self, close: u8, depth: usize) -> Result<usize, Stop> {
-        let mut count = 0;
-        let mut more = self.open(close, depth)?;
-        while more {
+    #[inline(never)]
+    fn skip_container(&mut self, depth: usize) -> Result<usize, Stop> {
+        // The position of a copy stays in a register.
+        let mut copy = Scanner { ..*self };
+        let count = copy.walk(depth);
+        self.at = copy.at;
+        count
+    }
+
+    /// Passes the container that starts here, without recursion.
+    #[inline(always)]
+    fn walk(&mut self, depth: usize) -> Result<usize, Stop> {
+        // The bracket that ends each open container, and the innermost one's.
+        let (mut closers, mut close, mut level, mut count) = ([0; MAX_DEPTH], 0, 0, 0);
+        loop {
             if close == b'}' {
                 self.key()?;
             }
-            self.skip(depth + 1)?;
-            count += 1;
-            more = self.more(close)?;
+            count += usize::from(level == 1);
+            match self.peek() {
+                b'"' => drop(self.string()?),
+                open @ (b'[' | b'{') => {
+                    // Each closing bracket is two after its opening one.
+                    if self.open(open + 2, depth + level)? {
+                        closers[level % MAX_DEPTH] = std::mem::replace(&mut close, open + 2);
+                        level += 1;
+                        continue;
+                    }
+                }
+                _ => self.bare()?,
+            }
+            while level > 0 && !self.more(close)? {
+                level -= 1;
+                close = closers[level % MAX_DEPTH];
+            }
+            if level == 0 {
+                return Ok(count);
+            }
         }
-        Ok(count)
     }
+}
+
+#[inline(never)]
+fn unicode_escape(digits: [u8; 4]) -> Option<Escapes> {
+    let is_printable = matches!(digits, [b'0', b'0', b'2'..=b'7', _]);
+    digits.iter().all(u8::is_ascii_hexdigit).then_some(if is_printable { Escapes::Disguising } else { Escapes::Usual })
 }
 
 /// The position of the next quote, backslash or control character, or the end. Most of a reply

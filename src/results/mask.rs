@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
-use porthole_catalog::credentials::{describes_credential, fold, names_credential, words};
+use porthole_catalog::credentials::{Name, fold, names_credential};
 use porthole_catalog::{Results, Tool};
 
 use super::pager::is_paging_key;
@@ -96,14 +96,13 @@ impl<'a> Mask<'a> {
                 return Role::Allowed;
             }
         }
-        let (count, before, last) =
-            words(key).fold(Default::default(), |(count, _, last): (usize, _, _), word| (count + 1, last, word));
-        let is_bare = count == 1;
+        let name = Name::read(key);
+        let is_bare = name.word_count == 1;
         #[rustfmt::skip]
-        let is_of_setting = count == 2 && matches!(porthole_catalog::credentials::Word::text(&before),
+        let is_of_setting = name.word_count == 2 && matches!(name.last_but_one.text(),
             b"attribute" | b"config" | b"current" | b"default" | b"env" | b"field" | b"header" | b"meta" | b"option"
             | b"param" | b"parameter" | b"property" | b"setting" | b"variable");
-        match (names_credential(key), last.text()) {
+        match (name.is_credential, name.last.text()) {
             (true, b"password" | b"passcode" | b"passwd" | b"pwd" | b"otp") => Role::Password,
             (true, b"keys" | b"passwords" | b"secrets" | b"tokens") => Role::Credentials,
             (true, _) => Role::Credential,
@@ -113,7 +112,7 @@ impl<'a> Mask<'a> {
                 Role::Name
             }
             (_, b"value" | b"values" | b"val") if is_bare || is_of_setting => Role::Value,
-            _ if describes_credential(key) => Role::Descriptive,
+            _ if name.is_descriptive => Role::Descriptive,
             _ => Role::Plain,
         }
     }

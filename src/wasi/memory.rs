@@ -26,9 +26,9 @@ static mut SLOT: Slot = Slot { marker: MARKER, format: FORMAT, address: u32::MAX
 
 /// The compiled catalog. It is empty in a component that was never packed.
 pub fn catalog() -> &'static [u8] {
-    // SAFETY: nothing writes the slot at run time. The read is volatile because the compiler
-    // would else use the values that it saw.
-    let Slot { address, length, .. } = unsafe { (&raw const SLOT).read_volatile() };
+    // SAFETY: nothing writes the slot at run time. The compiler must not use the values that it saw,
+    // nor move the slot among the constants, where reading it would touch pages that nothing else needs.
+    let Slot { address, length, .. } = unsafe { std::hint::black_box(&raw mut SLOT).read_volatile() };
     if length == u32::MAX {
         return &[];
     }

@@ -4,23 +4,35 @@
 /// Whether a name such as `dbPassword`, `API-KEY` or `client_secret_2` stands for a credential,
 /// and not for something about one, such as `token_type` or `nextPageToken`.
 pub fn names_credential(name: &str) -> bool {
-    let mut last = Word::default();
-    let (mut found, mut ends_with_it) = (false, false);
-    for (position, word) in words(name).enumerate() {
-        if position == 0 && starts_flag_or_count(word.text()) {
-            return false;
-        }
-        let is_credential = is_credential(last.text(), word.text());
-        found |= is_credential;
-        ends_with_it = is_credential || is_credential_when_last(word.text()) || (position, word.text()) == (0, b"pass");
-        last = word;
-    }
-    ends_with_it || (found && !is_descriptive(last.text()))
+    Name::read(name).is_credential
 }
 
-/// Whether a name says something about a credential, such as whose it is or when it ends.
-pub fn describes_credential(name: &str) -> bool {
-    words(name).last().is_some_and(|word| is_descriptive(word.text()))
+/// What one pass over a name's words shows.
+#[derive(Default)]
+pub struct Name {
+    pub is_credential: bool,
+    /// Whether it could say something about a credential, such as whose it is or when it ends.
+    pub is_descriptive: bool,
+    pub word_count: usize,
+    pub last_but_one: Word,
+    pub last: Word,
+}
+
+impl Name {
+    pub fn read(text: &str) -> Self {
+        let (mut name, mut is_flag, mut holds_one, mut ends_with_one) = (Name::default(), false, false, false);
+        for word in words(text) {
+            is_flag |= name.word_count == 0 && starts_flag_or_count(word.text());
+            ends_with_one = is_credential(name.last.text(), word.text());
+            holds_one |= ends_with_one;
+            (name.word_count, name.last_but_one, name.last) = (name.word_count + 1, name.last, word);
+        }
+        let last = name.last.text();
+        ends_with_one |= is_credential_when_last(last) || (name.word_count, last) == (1, b"pass");
+        name.is_descriptive = is_descriptive(last);
+        name.is_credential = !is_flag && (ends_with_one || (holds_one && !name.is_descriptive));
+        name
+    }
 }
 
 /// One spelling for all case styles of a name.

@@ -52,13 +52,13 @@ def test_the_demo_is_served_until_ctrl_c_and_the_token_is_kept(tmp_path, demo):
 
 
 def test_a_users_credentials_never_go_to_the_demo(tmp_path):
-    entries = json.dumps({"anas-token": {"user": "ana", "upstream_token": USERS_CREDENTIAL}})
+    entries = json.dumps({"ops-token": {"user": "ops", "upstream_token": USERS_CREDENTIAL}})
     copy = tmp_path / "copy.toml"
     copy.write_text((ROOT / "catalogs/swapps.toml").read_text())
     with Run(tmp_path, CATALOG=str(copy), SWAPPS_API_TOKEN=USERS_CREDENTIAL, EDGE_TOKENS=entries) as server:
         assert "API    the demo" in server.stdout
         assert server.call("get_client", pk=1).data["id"] == 1
-        assert server.using("anas-token").rpc("ping").status == 401
+        assert server.using("ops-token").rpc("ping").status == 401
 
 
 def test_the_demos_credential_never_goes_to_a_users_api(tmp_path, upstream):
@@ -68,7 +68,7 @@ def test_the_demos_credential_never_goes_to_a_users_api(tmp_path, upstream):
 
 
 def test_a_dotenv_file_as_windows_saves_it(tmp_path, upstream):
-    lines = [f"SWAPPS_API_BASE_URL = {upstream.url}", "export SWAPPS_API_TOKEN='a$b#c'", 'EDGE_TOKENS={"t":"ana"}']
+    lines = [f"SWAPPS_API_BASE_URL = {upstream.url}", "export SWAPPS_API_TOKEN='a$b#c'", 'EDGE_TOKENS={"t":"ops"}']
     (tmp_path / ".env").write_text("\r\n".join(lines), encoding="utf-8-sig")
     with Run(tmp_path) as server:
         assert server.using("t").call("list_clients").data == {"ok": True}

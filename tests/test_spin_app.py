@@ -56,7 +56,7 @@ def test_spin_build_and_spin_up_in_the_root(tmp_path, demo):
     with spin_up(*options, cwd=tmp_path, **variables) as server:
         assert burst(server, TOKEN, 25) == {200: 25}
     # The counts outlast a restart.
-    with spin_up(*options, cwd=tmp_path, **variables | {"edge_tokens": '{"other": "ana"}'}) as server:
+    with spin_up(*options, cwd=tmp_path, **variables | {"edge_tokens": '{"other": "ops"}'}) as server:
         assert burst(server, TOKEN, 25) == {200: 15, 429: 10}
         assert_reads_the_demo(server, "other", demo, key="pk")
 
@@ -75,7 +75,7 @@ def test_an_application_from_a_registry_has_variables_and_a_counter(tmp_path, de
         reference = f"{registry.address}/porthole-app:1"
         cache = ["--insecure", "--cache-dir", tmp_path / "cache"]
         run("spin", "registry", "push", *cache, "--from", ROOT / "spin.toml", reference, cwd=tmp_path)
-        variables = in_front_of(demo) | {"edge_tokens": '{"a": "ana", "b": "bo"}'}
+        variables = in_front_of(demo) | {"edge_tokens": '{"a": "ops", "b": "sales"}'}
         with spin_up(*cache, "--from", reference, cwd=tmp_path, **variables) as server:
             assert burst(server, "a", 400) == {200: 300, 429: 100}
             assert_reads_the_demo(server, "b", demo, key="pk")

@@ -46,7 +46,7 @@ pub fn spend(
     let per_hour = caller.rate_limit.unwrap_or(limit.per_hour);
     let seconds_left = HOUR - now.as_secs() % HOUR;
     // As a digest, no user's name can change the command.
-    let key = format!("porthole:{}:{}", now.as_secs() / HOUR, hex::encode(&Sha256::digest(&*caller.user)[..16]));
+    let key = format!("porthole:{}:{}", now.as_secs() / HOUR, const_hex::encode(&Sha256::digest(&*caller.user)[..16]));
     let (timeout, retries) =
         if limit.is_in_process { (IN_PROCESS_TIMEOUT, IN_PROCESS_RETRIES) } else { (STORE_TIMEOUT, 0) };
     let deadline = host.clock() + timeout;

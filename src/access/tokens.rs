@@ -77,7 +77,7 @@ impl Digest {
     fn stored(text: &str) -> Option<Self> {
         let text = text.trim_ascii();
         match text.split_at_checked(7).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("sha256:")) {
-            Some((_, digits)) => hex::FromHex::from_hex(digits).ok().map(Digest),
+            Some((_, digits)) => const_hex::decode_to_array(digits).ok().map(Digest),
             None => Some(Digest::of(text)),
         }
     }

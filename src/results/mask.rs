@@ -214,7 +214,7 @@ fn spelling(text: &[u8], secret: &[u8]) -> Option<usize> {
         return Some(secret.len());
     }
     secret.iter().try_fold(0, |at, &byte| match text[at..] {
-        [b'%', high, low, ..] if hex::FromHex::from_hex([high, low]) == Ok([byte]) => Some(at + 3),
+        [b'%', high, low, ..] if const_hex::decode_to_array([high, low]) == Ok([byte]) => Some(at + 3),
         [next, ..] if next == byte || (next, byte) == (b'+', b' ') => Some(at + 1),
         _ => None,
     })

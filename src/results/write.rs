@@ -104,10 +104,11 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
 
     #[inline(never)]
     fn array(&mut self, depth: usize, zone: Zone, wanted: Wanted) -> Result<usize, Stop> {
-        if self.hole.is_some_and(|hole| self.is_at(hole)) {
+        if let Some(hole) = self.hole.filter(|hole| self.is_at(*hole)) {
             self.hole_context = (depth + 1, zone);
             self.out.bytes.extend_from_slice(&[b'[', HOLE, b']']);
-            return self.scan.skip(depth);
+            self.scan.at += hole.text().len();
+            return Ok(0);
         }
         let mut count = 0;
         let mut more = self.scan.open(b']', depth)?;

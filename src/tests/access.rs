@@ -17,7 +17,7 @@ fn status(gateway: &Scenario, token: &str) -> u16 {
 
 #[test]
 fn a_hashed_entry_admits_its_token_and_not_its_digest() {
-    let digest = hex::encode(Sha256::digest("t"));
+    let digest = const_hex::encode(Sha256::digest("t"));
     let gateway = Scenario::new().set("EDGE_TOKENS", json!({format!("sha256:{}", digest.to_uppercase()): "ops"}));
     assert_eq!(
         ["t", &digest, &format!("sha256:{digest}"), "T", ""].map(|token| status(&gateway, token)),

@@ -78,7 +78,7 @@ fn pack_refuses_a_file_that_is_no_component() {
 
 #[test]
 fn a_token_is_new_each_time_and_its_entry_holds_only_its_digest() {
-    let user = "Ana \"the\" Ölçer";
+    let user = "Büro \"Süd\" team";
     let args = ["token", user, "--expires", "2999-01-31", "--tools", "list_*", "get_a,get_b"];
     let (token, entries) = token_and_entries(&args);
     let key = format!("sha256:{}", hex::encode(Sha256::digest(&token)));
@@ -88,7 +88,7 @@ fn a_token_is_new_each_time_and_its_entry_holds_only_its_digest() {
 
 #[test]
 fn an_expiry_time_is_written_in_utc() {
-    let (_, entries) = token_and_entries(&["token", "ana", "--expires", "2999-01-31T10:00:00+02:00"]);
+    let (_, entries) = token_and_entries(&["token", "ops", "--expires", "2999-01-31T10:00:00+02:00"]);
     assert_eq!(entries.as_object().unwrap().values().next().unwrap()["expires"], "2999-01-31T08:00:00Z");
 }
 
@@ -97,9 +97,9 @@ fn wrong_usage_exits_with_2() {
     assert_fails(run(&[]), 2, "Usage");
     assert_fails(run(&["pack", "catalog.toml"]), 2, "--output");
     assert_fails(run(&["token", " "]), 2, "blank");
-    assert_fails(run(&["token", "ana", "--expires", "2001-01-01"]), 2, "in the past");
-    assert_fails(run(&["token", "ana", "--expires", "01/02/2999"]), 2, "expected a date");
-    assert_fails(run(&["token", "ana", "--expires", "2999-01-31T10:00:00"]), 2, "expected a date");
+    assert_fails(run(&["token", "ops", "--expires", "2001-01-01"]), 2, "in the past");
+    assert_fails(run(&["token", "ops", "--expires", "01/02/2999"]), 2, "expected a date");
+    assert_fails(run(&["token", "ops", "--expires", "2999-01-31T10:00:00"]), 2, "expected a date");
     assert_fails(run(&["doctor", "localhost:3000"]), 2, "expected a URL");
 }
 

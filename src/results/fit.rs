@@ -1,31 +1,17 @@
 //! Fits JSON into the budget: whole if it can, else cut between rows, else cut inside one.
 
 use super::cursor::Anchor;
-use super::mask::Zone;
+use super::frame::Frame;
 use super::note::Note;
-use super::output::{Output, chars};
+use super::output::{MAX_CHAR_BYTES, Output, chars};
 use super::page::{Next, Outline, Page};
 use super::pager::is_position;
 use super::select::{self, Wanted};
 use super::shorten::{self, Shortened};
-use super::write::{HOLE, Writer, cleaned};
+use super::write::{Writer, cleaned};
 use super::{Place, Reading};
 use crate::json::{Json, Stop};
 use crate::tools::Failure;
-
-/// No character takes more bytes than this in quoted output.
-const MAX_CHAR_BYTES: usize = 4;
-
-/// An envelope as it is written, around the place of its rows.
-#[derive(Clone)]
-struct Frame {
-    head: Vec<u8>,
-    tail: Vec<u8>,
-    chars: usize,
-    /// The depth and zone of the rows.
-    context: (usize, Zone),
-    shortened: Vec<String>,
-}
 
 impl Reading<'_> {
     /// Tries the common case, in which the reply fits as it is, and writes it in one pass.
@@ -133,39 +119,6 @@ impl Reading<'_> {
         }
     }
 
-    /// The page's envelope without the `omitted` values. It is shortened if it would crowd out the rows.
-    fn frame(&self, page: &Page, omitted: &[Json]) -> Result<Frame, Failure> {
-        let Some((list, keys)) = &page.list else {
-            return Ok(Frame { head: vec![], tail: vec![], chars: 0, context: (0, self.mask.zone), shortened: vec![] });
-        };
-        let mut writer = Writer::<false>::new(
-            page.root.text(),
-            self.mask,
-            false,
-            Vec::with_capacity(page.root.text().len() - list.text().len() + 1024),
-        );
-        (writer.hole, writer.omitted) = (Some(*list), omitted);
-        let _ = writer.part(page.root, (0, self.mask.zone), None);
-        let context = writer.hole_context;
-        writer.out.bytes.retain(|byte| *byte != HOLE);
-        let envelope = String::from_utf8(writer.out.bytes).unwrap_or_default();
-        let envelope = Json::parse(&envelope)?;
-
-        let room = self.budget.saturating_sub(list.text().len()).max(self.budget / 2);
-        let Shortened { text, paths } = shorten::to(room, envelope).ok_or_else(|| self.too_small())?;
-        let envelope = Json::parse(&text)?;
-        let hole = keys.iter().try_fold(envelope, |value, key| value.get(&key.to_text()));
-        let render = |indent: bool| {
-            let mut writer = Writer::<true>::new(&text, self.mask, indent, Vec::new());
-            (writer.hole, writer.out.stop) = (hole, self.budget.saturating_mul(MAX_CHAR_BYTES));
-            writer.part(envelope, (0, self.mask.zone), None).ok().map(|()| writer.out.bytes)
-        };
-        let written = render(self.indent).filter(|written| chars(written) <= room).or_else(|| render(false));
-        let written = written.unwrap_or_default();
-        let (head, tail) = written.split_at(memchr::memchr(HOLE, &written).ok_or_else(|| self.too_small())?);
-        Ok(Frame { head: head.into(), tail: tail[1..].into(), chars: chars(&written) - 1, context, shortened: paths })
-    }
-
     /// What to say after `shown` rows from `place` on, of which `last` gives the last.
     pub(super) fn note<'r>(
         &self,
@@ -193,12 +146,5 @@ impl Reading<'_> {
 
     pub(super) fn too_small(&self) -> Failure {
         format!("MAX_RESULT_CHARS ({}) leaves no room for a result.", self.budget).into()
-    }
-}
-
-impl Frame {
-    fn write(&self, rows: &[u8], out: &mut Vec<u8>) {
-        out.reserve(self.head.len() + rows.len() + self.tail.len() + 1024);
-        [&self.head, rows, &self.tail].iter().for_each(|part| out.extend_from_slice(part));
     }
 }

@@ -4,12 +4,9 @@ use std::borrow::Cow;
 
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
+use porthole_catalog::Results;
 use porthole_catalog::credentials::{Name, fold, names_credential};
-use porthole_catalog::{Results, Tool};
 
-use super::pager::is_paging_key;
-use crate::arguments::Query;
-use crate::audit::clip;
 use crate::json::Escapes;
 
 pub const REDACTED: &str = "[redacted]";
@@ -148,48 +145,6 @@ impl<'a> Mask<'a> {
         }
         text
     }
-
-    /// A hidden field by which a query filters or orders: the rows that came back would spell its
-    /// value out.
-    pub fn hidden_filter(&self, query: &Query, tool: &Tool) -> Option<String> {
-        let about_credentials = || self.zone == Zone::Secretive || query.0.iter().any(|pair| self.hides(&pair.text()));
-        let zone = if query.0.is_empty() || !about_credentials() { Zone::Open } else { Zone::Secretive };
-        let paging_param = tool.paging.and_then(|paging| paging.param);
-        for pair in query.0.iter().filter(|pair| Some(&*pair.key) != paging_param) {
-            let text = pair.text();
-            // Text in single quotes is a literal, as in OData's `name eq 'password'`.
-            let expression = text.split('\'').step_by(2).filter(|_| names_fields(&pair.key));
-            let keys = Some(&*pair.key).filter(|key| !is_paging_key(key) || self.role(key) == Role::Sealed);
-            let names = keys.into_iter().chain(expression).flat_map(|text| text.split("__"));
-            let mut names =
-                names.flat_map(|text| text.split(|char: char| !char.is_alphanumeric() && !"_-".contains(char)));
-            // `key=DB_PASSWORD` picks a row by its name, and tells nothing of the value.
-            let is_own_name = |name: &str| self.role(name) == Role::Key && self.zone == Zone::Open;
-            if let Some(name) = names.find(|name| self.is_filtered_field(name, zone) && !is_own_name(name)) {
-                return Some(clip(name.trim_start_matches('-')));
-            }
-        }
-        None
-    }
-
-    /// Whether a filter's name is a hidden field, alone or with an operator as in `ssn_like`.
-    fn is_filtered_field(&self, name: &str, zone: Zone) -> bool {
-        let is_hidden = |name: &str| zone.enter(self.role(name), b'"') >= Zone::Hidden;
-        let stem = name.rsplit_once('_').filter(|(_, operator)| OPERATORS.split(' ').any(|it| it == *operator));
-        is_hidden(name) || stem.is_some_and(|(stem, _)| is_hidden(stem))
-    }
-}
-
-const OPERATORS: &str =
-    "asc cont contains desc end endswith eq ge gt gte gteq in le like lt lte lteq matches max min ne start startswith";
-
-/// Whether a query parameter's value is a list of fields or an expression over them.
-#[rustfmt::skip]
-fn names_fields(key: &str) -> bool {
-    matches!(&*fold(key),
-        "aggregate" | "and" | "apply" | "compute" | "distinct" | "fieldselector" | "filter" | "filters" | "group" | "groupby"
-        | "o" | "or" | "order" | "orderby" | "ordering" | "searchfield" | "searchfields" | "sort" | "sortby" | "sortfield"
-        | "select" | "sortkey" | "sorts" | "where")
 }
 
 /// The text with `secret` masked, or `None` if it holds none.

@@ -2,15 +2,19 @@
 //!
 //! `write` copies JSON once, masking (`mask`) and selecting (`select`) on the way. Only a reply
 //! that does not fit as it is goes on to be split into rows (`page`), cut between them (`fit`),
-//! or cut inside one (`shorten`). `cursor` and `pager` say where the next call resumes.
+//! or cut inside one (`shorten`). `cursor`, `pager` and `place` say where the next call resumes.
+//! Any other body goes through `text`.
 
 mod cursor;
+mod filters;
 mod fit;
+mod frame;
 mod mask;
 mod note;
 mod output;
 mod page;
 mod pager;
+mod place;
 mod prose;
 mod roles;
 mod select;
@@ -20,10 +24,12 @@ mod text;
 mod write;
 
 pub use self::cursor::Cursor;
+pub use self::filters::hidden_filter;
 pub use self::mask::Mask;
 pub use self::note::Note;
-use self::page::{Next, Outline, Page};
+use self::page::{Outline, Page};
 pub use self::pager::Pager;
+use self::place::Place;
 pub use self::select::take_fields;
 pub use self::text::{mask_error, write_error};
 pub use self::write::cleaned;
@@ -42,18 +48,6 @@ pub struct Reading<'a> {
     pub indent: bool,
 }
 
-/// Where a result starts.
-#[derive(Default)]
-struct Place {
-    /// What the page's query has beyond the caller's own. Empty for the first page.
-    steps: Query,
-    /// Rows of the page that earlier results gave.
-    skip: usize,
-    is_resumed: bool,
-    /// Whether the last row given could not be found again.
-    moved: bool,
-}
-
 type Fetch<'a> = dyn FnMut(&Query) -> Result<Body, Failure> + 'a;
 
 impl Reading<'_> {
@@ -64,40 +58,21 @@ impl Reading<'_> {
         fetch: &mut Fetch,
         out: &mut Vec<u8>,
     ) -> Result<Option<Note>, Failure> {
-        let mut place = Place::default();
-        let mut sought = None;
-        if let Some(cursor) = cursor {
-            (place.steps, place.is_resumed, sought) = (self.pager.resume(cursor)?, true, cursor.anchor);
-        }
-        // Set while the last row given is sought on the page after its own.
-        let mut own_page = None;
+        let mut place = match cursor {
+            Some(cursor) => Place::resumed(self.pager.resume(cursor)?, cursor.anchor),
+            None => Place::default(),
+        };
         loop {
             let body = fetch(&self.pager.query(&place.steps))?;
             if body.form != Form::Json {
-                return self.write_text(&body, place, sought, out);
+                return self.write_text(&body, &place, out);
             }
-            let (start, is_from_top) = (out.len(), sought.is_none() && place.skip == 0);
-            let written = if is_from_top { self.write_whole(&body.text, out)? } else { None };
+            let start = out.len();
+            let written = if place.is_top_of_page() { self.write_whole(&body.text, out)? } else { None };
             let is_written = written.is_some();
             let outline = written.map_or_else(|| Outline::of(&body.text), Ok)?;
             let page = Page::find(&outline, &body, &self.pager, &place.steps);
-            let next = if let Next::Page(steps) = &page.next { Some(steps.clone()) } else { None };
-
-            if let Some(anchor) = sought {
-                let found = anchor.find(&page, self.mask);
-                if let (None, None, Some(next)) = (found, &own_page, &next) {
-                    own_page = Some(std::mem::replace(&mut place.steps, next.clone()));
-                    continue;
-                }
-                (place.moved, sought) = (found.is_none(), None);
-                place.skip = if page.list.is_some() { found.unwrap_or(anchor.index).saturating_add(1) } else { 0 };
-                if let Some(steps) = own_page.take().filter(|_| place.moved) {
-                    place.steps = steps;
-                    continue;
-                }
-            }
-            if let Some(next) = next.filter(|_| place.skip >= page.count.max(1)) {
-                (place.steps, place.skip) = (next, 0);
+            if !place.settle(&page, self.mask) {
                 continue;
             }
             if is_written {

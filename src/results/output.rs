@@ -5,6 +5,8 @@ use wide::u8x16;
 use super::mask::REDACTED;
 use crate::json::{Stop, plain_run};
 
+/// No character takes more bytes than this in quoted output.
+pub const MAX_CHAR_BYTES: usize = 4;
 /// Most tokens are shorter than this.
 const BLOCK: usize = 32;
 

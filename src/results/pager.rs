@@ -8,6 +8,7 @@ use porthole_catalog::credentials::words;
 use porthole_catalog::{Tool, hash};
 
 use super::cursor::{Anchor, Cursor};
+use super::filters::hidden_filter;
 use super::mask::Mask;
 use super::page::Next;
 use crate::arguments::{self, Pair, Query};
@@ -83,7 +84,7 @@ impl Pager<'_> {
             .0
             .iter()
             .find(|pair| !is_allowed(pair))
-            .or_else(|| self.mask.hidden_filter(&self.query(steps), self.tool).and(steps.0.first()))
+            .or_else(|| hidden_filter(&self.query(steps), self.tool, self.mask).and(steps.0.first()))
             .map(key)
     }
 

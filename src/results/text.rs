@@ -15,15 +15,9 @@ use crate::tools::Failure;
 use crate::upstream::{Body, Form};
 
 impl Reading<'_> {
-    /// Writes text from where `anchor` left off, cut after a line if one fits. The parts of one
+    /// Writes text from where the last result left off, cut after a line if one fits. The parts of one
     /// body join up to the whole.
-    pub(super) fn write_text(
-        &self,
-        body: &Body,
-        place: Place,
-        anchor: Option<Anchor>,
-        out: &mut Vec<u8>,
-    ) -> Result<Option<Note>, Failure> {
+    pub(super) fn write_text(&self, body: &Body, place: &Place, out: &mut Vec<u8>) -> Result<Option<Note>, Failure> {
         if !self.fields.is_empty() {
             return Err("`fields` applies to JSON, and this reply is not JSON. Leave it out.".into());
         }
@@ -32,8 +26,8 @@ impl Reading<'_> {
             let hash = short_hash(&text.as_bytes()[..index]);
             Anchor { index, identity: hash, content: hash }
         };
-        let start = anchor.map_or(0, |anchor| text.floor_char_boundary(anchor.index));
-        let moved = anchor.is_some_and(|anchor| anchor_at(start).content != anchor.content);
+        let start = place.sought.map_or(0, |anchor| text.floor_char_boundary(anchor.index));
+        let moved = place.sought.is_some_and(|anchor| anchor_at(start).content != anchor.content);
         let cursor = |steps: &Query, anchor| Some(self.pager.cursor(steps, anchor, &[], self.budget).encode());
         let rest = &text[start..];
 

@@ -100,7 +100,7 @@ impl<'a> Call<'a> {
         let tool = entry.tool().ok_or("the catalog is damaged: pack it again.")?;
         let target = Target::of(&tool, arguments)?;
         let client = Client::new(self.session, &target)?;
-        if let Some(name) = client.mask.hidden_filter(&target.query, &tool) {
+        if let Some(name) = results::hidden_filter(&target.query, &tool, &client.mask) {
             return Err(format!("`{name}` is a hidden field, so it cannot filter or order. Nothing was sent.").into());
         }
         let outcome = exchange(self, &tool, &target, &client);

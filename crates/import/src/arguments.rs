@@ -43,6 +43,10 @@ pub fn read(file: Description, operation: &Operation, credential: &Credential) -
     if operation.node.get("requestBody").and_then(|it| file.resolve(it).ok()?.flag("required")) == Some(true) {
         return Err("it needs a request body".into());
     }
+    let is_declared = |name: &&str| parameters.iter().any(|it| it.place == "path" && it.name == *name);
+    if let Some(name) = operation.segments().filter_map(|it| it.strip_prefix(':')).find(is_declared) {
+        return Err(format!("its path has :{name} where OpenAPI wants {{{name}}}"));
+    }
     let mut arguments = Arguments::default();
     for hole in holes(operation.path) {
         if arguments.offered.iter().any(|known| known.wire == hole) {

@@ -127,12 +127,16 @@ const UNKNOWN_PREFIX: &str = "; the file names no prefix, so if the API wants on
 
 /// OpenAPI has no field for the word before the key, so files name it in the description.
 fn prefix(name: &str, scheme: &Node) -> Option<String> {
-    let description = prose::line(scheme.text("description")?);
+    let description = prose::line(scheme.text("description")?).replace("&lt;", "<");
+    if Regex::new(r#"(?i)\b(?:no|without(?: an?| any| the)?) (?:\S+ )?prefix"#).ok()?.is_match(&description) {
+        return None;
+    }
     let patterns = [
         r"\b(Token token=)",
         r#"(?i)(?:prefix|prepend|preced|the word)[^"'`.]*["'`]([a-z][\w-]*):? ?["'`]"#,
         r#"(?i)["'`]([a-z][\w-]*) ?["'`] prefix"#,
-        r#"(?i)(?:["'`]|format |: )(bearer|token|[\w-]*key|jwt|bot) +(?:[<{\[$]|\w+["'`]|your)"#,
+        r#"(?i)(?:^|["'`]|format |: )(bearer|token|[\w-]*key|jwt|bot) +(?:[<{\[$]|\w+["'`]|your)"#,
+        r"(?i)(?:prefix|prepend|preced)[^.]* (?:by|with) (bearer|token|jwt)\b",
         r"(?i)authorization: *([a-z][\w-]*) +[<{\[$]",
     ];
     let quoted = |pattern| Some(Regex::new(pattern).ok()?.captures(&description)?.get(1)?.as_str().to_owned());

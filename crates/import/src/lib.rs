@@ -99,6 +99,7 @@ pub fn import(text: &str, options: &Options) -> Result<Import> {
     };
 
     let (mut wanted, mut closed) = (Vec::new(), Closed::default());
+    let records = hold_back::Records::of(&operations);
     let choices = selection::choose(&operations, &names, options)?;
     for ((operation, name), choice) in operations.iter().zip(&names).zip(choices) {
         if operation.path.len() > MAX_PATH_BYTES {
@@ -106,7 +107,7 @@ pub fn import(text: &str, options: &Options) -> Result<Import> {
         } else if matches!(choice, Choice::Excluded | Choice::NotIncluded) {
             report.not_chosen += 1;
             closed.add(operation.path);
-        } else if let Some(reason) = hold_back::reason(operation).filter(|_| choice != Choice::Named) {
+        } else if let Some(reason) = hold_back::reason(operation, &records).filter(|_| choice != Choice::Named) {
             report.held_back.push(omitted(name, operation, reason));
             closed.add(operation.path);
         } else {

@@ -363,6 +363,8 @@ mod choosing {
             ("/me/pat", id("getPersonalAccessToken")),
             ("/me/recovery-codes", json!({})),
             ("/vault/unlocking", one("UnlockKey")),
+            ("/me/totp/setup", one("secret qr uri")),
+            ("/apps/{id}/env", says("Returns the variables with decrypted values")),
         ];
         let deeds = [
             ("/auth/logout", says("Get out")),
@@ -381,6 +383,13 @@ mod choosing {
             ("/dialog", says("Opens a dialog")),
             ("/items/{id}", id("deleteItem")),
             ("/mail/{id}/send_reminder", json!({})),
+            ("/mail/test", with(id("send_test_mail_mail_test_get"), "summary", json!("Send Test Mail"))),
+            ("/logout/", with(many("id name"), "operationId", json!("logout_list"))),
+            ("/admin/users", id("deleteUsersUsingGET")),
+            ("/orders/{id}/refund", says("Refund order")),
+            ("/users/{id}/ban", id("banUser")),
+            ("/messages/{id}/read", says("Mark as read")),
+            ("/session", says("Logs the user out")),
         ];
         let streams = [
             ("/events", media("text/event-stream")),
@@ -397,6 +406,7 @@ mod choosing {
             ("/blob", json!({"responses": replies(json!({"type": "string", "format": "binary"}))})),
             ("/files/{id}/download", json!({})),
             ("/backup.tar.gz", json!({})),
+            ("/files/{id}/content", says("Download file")),
         ];
         for (cases, why) in [(&secrets[..], "secrets"), (&deeds, "acts"), (&streams, "streams"), (&files, "binary")] {
             for (path, operation) in cases {
@@ -405,9 +415,41 @@ mod choosing {
         }
     }
 
+    fn held(spec: &Value) -> Vec<String> {
+        run(spec, Options::default()).report.held_back.into_iter().map(|it| it.path).collect()
+    }
+
+    #[test]
+    fn a_schema_that_is_only_the_parents_clears_nothing() {
+        let order = json!({"get": {"responses": replies(json!({"$ref": "#/components/schemas/Order"}))}});
+        let ends = ["", "api_key/", "latest/", "pdf/"];
+        let paths = ends.iter().map(|end| (format!("/orders/{{id}}/{end}"), order.clone())).collect();
+        let file =
+            with(spec(Value::Object(paths)), "components", json!({"schemas": {"Order": object("id name total")}}));
+        assert_eq!(held(&file), ["/orders/{id}/api_key/", "/orders/{id}/pdf/"]);
+    }
+
+    #[test]
+    fn a_collection_is_a_noun_though_it_starts_like_a_verb() {
+        let paths = ["/merge_requests", "/merge_requests/{id}", "/sync_users", "/delete_users/{ids}"];
+        let file = spec(Value::Object(paths.iter().map(|path| (path.to_string(), json!({"get": {}}))).collect()));
+        assert_eq!(held(&file), ["/delete_users/{ids}", "/sync_users"]);
+    }
+
+    #[test]
+    fn a_routers_own_placeholder_is_reported_and_never_sent() {
+        let item = json!({"get": {"parameters": [{"name": "id", "in": "path"}]}});
+        let done = run(&spec(json!({"/a/:id": item, "/b": {"get": {}}})), Options::default());
+        assert!(done.report.unusable[0].reason.contains("{id}"));
+    }
+
     #[test]
     fn a_plain_read_is_kept_whatever_it_is_about() {
         let cases = [
+            ("/orders/{id}/refund", says("Refund details")),
+            ("/stores/by-zip", json!({})),
+            ("/countries/iso/{code}", json!({})),
+            ("/packages/{id}/usage", says("Download statistics")),
             ("/users", many("id username password")),
             ("/users/{id}", one("id username password")),
             ("/users/{id}", with(one("id name email"), "operationId", json!("getUserByToken"))),
@@ -509,6 +551,9 @@ mod upstream {
             (r#"For example: "Bearer 123abc""#, "Bearer "),
             ("Bearer token authentication", "Bearer "),
             ("In the form Token token=KEY", "Token token="),
+            ("Token &lt;your key&gt;", "Token "),
+            ("Prefix the value with Token", "Token "),
+            ("Your key, without the Bearer prefix", ""),
             ("Your API token", ""),
         ];
         for (description, prefix) in cases {

@@ -1,14 +1,14 @@
 //! Replies that cannot become a tool's result: they do not end, or are not text, or are not data.
 
-use super::signs::{Signs, ends_with, spells, starts_with};
+use super::signs::{Signs, ends_with, has, spells, starts_with};
 use crate::prose::is_among;
 
 const STREAMS: &str = "eventstream firehose follow longpoll sse stream streaming tail watch websocket websockets ws";
 /// Parts of media types.
 const STREAM_TYPES: [&str; 5] = ["event-stream", "json-seq", "mixed-replace", "ndjson", "stream+json"];
 const TEXT_TYPES: [&str; 9] = ["+xml", "/xml", "csv", "javascript", "json", "openapi", "toml", "urlencoded", "yaml"];
-const FILE_ENDINGS: &str =
-    "7z bin docx download exe gif gz ico iso jar jpeg jpg mp3 mp4 pdf png tar tarball tgz webp xls xlsx zip zipball";
+const FILE_ENDINGS: &str = "7z bin docx download exe gif gz heapdump ico iso jar jpeg jpg mp3 mp4 pdf png tar tarball tgz webp xls xlsx zip zipball";
+const ABOUT_DOWNLOADS: &str = "count counts csv history json link list statistics stats status url";
 
 pub fn is_stream(signs: &Signs) -> bool {
     let media = &signs.reply.media_types;
@@ -18,7 +18,8 @@ pub fn is_stream(signs: &Signs) -> bool {
         return true;
     }
     let says_so = |text: &Vec<String>| {
-        starts_with(text, "stream streams watch watches") || text.windows(2).any(|it| it == ["server", "sent"])
+        starts_with(text, "stream streams watch watches")
+            || text.windows(2).any(|it| it == ["server", "sent"] || it == ["long", "poll"])
     };
     let is_in_text = [&signs.summary, &signs.description, &signs.id].into_iter().any(says_so);
     // Under `/streams` or `/watchlist`, a text that starts with that word starts with a noun.
@@ -39,8 +40,16 @@ pub fn is_file(signs: &Signs) -> bool {
         media.starts_with("text/") || !media.starts_with("image/") && TEXT_TYPES.iter().any(|it| media.contains(it))
     };
     let is_bytes = schema.is_some_and(|it| it.is("file") || it.text("format") == Some("binary"));
-    let is_shapeless = !signs.is_list() && schema.is_none_or(|it| !it.is("object"));
-    is_stated && !media.iter().any(is_text) || is_bytes || is_shapeless && ends_with(signs.last_segment(), FILE_ENDINGS)
+    let is_shapeless = signs.has_borrowed_schema || !signs.is_list() && schema.is_none_or(|it| !it.is("object"));
+    is_stated && !media.iter().any(is_text) || is_bytes || is_shapeless && is_named_file(signs)
+}
+
+fn is_named_file(signs: &Signs) -> bool {
+    let last = signs.last_segment();
+    // In `/stores/by-zip` and `/countries/iso/{code}` the word names a key.
+    let is_key = has(last, "by") || signs.ends_in_argument && spells(last, "bin iso zip");
+    let says_download = |text: &[String]| starts_with(text, "download") && !has(text, ABOUT_DOWNLOADS);
+    ends_with(last, FILE_ENDINGS) && !is_key || says_download(&signs.summary) || says_download(&signs.id)
 }
 
 pub fn is_for_browsers(signs: &Signs) -> bool {

@@ -5,17 +5,17 @@ use crate::prose::{TRAILING_VERBS, is_among};
 
 /// As the last segment of a path, each of these is a deed, whatever the summary says.
 const DEEDS: &str = "abort accept activate approve attach authenticate authorize callback cancel clear confirm \
-    create deactivate decline delete destroy disable disconnect enable exec execute flush halt impersonate invalidate \
-    invoke kill login logoff logon logout portforward poweroff proxy purge reboot regenerate reindex reject reload \
-    remove renew resend reset restart revoke rotate send shutdown signin signoff signout signup start stop suspend \
-    terminate trigger truncate uninstall unlock unsubscribe wipe";
+    create deactivate decline delete destroy disable disconnect enable evict exec execute flush halt impersonate \
+    invalidate invoke kill login logoff logon logout optout portforward poweroff proxy purge reboot regenerate \
+    reindex reject reload remove renew rerun resend reset restart revoke rotate send shell shutdown signin signoff \
+    signout signup start stop suspend terminate trigger truncate unban unblock uninstall unlock unsubscribe wipe";
 /// These are often nouns too, or name a harmless read, so they count only where nothing says "get".
 const MAYBE_DEEDS: &str = "add apply archive assign checkout cleanup close connect deploy edit end import insert \
     install launch lock mark merge migrate move pause pay publish rebuild redeem refresh register rename restore \
     resume retry rollback run save set submit subscribe switch sync toggle update upgrade upload verify withdraw";
 /// These count only as the order of a summary: "Open a dialog", but not `/issues/open`.
-const ORDERS: &str = "ban change charge clone complete copy exchange generate increment invite issue join leave make \
-    modify notify open place post provision push put refund share transfer";
+const ORDERS: &str = "ban block change charge clone complete copy exchange forward generate increment invite issue \
+    join leave make modify notify open place pop post provision push put refund share transfer turn";
 /// What is kept about a deed, as against the deed.
 const TOPICS: &str = "config configuration count date dates details events history info log logs metrics options \
     policy preview progress reasons result results schedule settings state stats status summary time url";
@@ -25,12 +25,15 @@ pub fn acts(signs: &Signs) -> bool {
     if is_proxy(signs) {
         return true;
     }
-    if signs.is_list() && (signs.says_read() || ends_with(&signs.id, "list")) {
+    // drf-yasg calls any GET with no argument a list, `/logout` too.
+    let may_be_listed = signs.has_records || spells(last, "proxy") || !spells(last, DEEDS);
+    let is_named_list = ends_with(&signs.id, "list") && may_be_listed;
+    if signs.is_list() && (signs.says_read() || is_named_list) {
         return false;
     }
     // To "run a search" is to read.
     let is_query = [&signs.summary, last].iter().any(|text| has(text, "query queries report search"));
-    if !is_query && is_ordered(signs) {
+    if !is_query && (is_ordered(signs) || is_done_to_record(signs)) {
         return true;
     }
     let id_orders = starts_with(&signs.id, DEEDS) && !id_ends_in_read(signs);
@@ -40,7 +43,8 @@ pub fn acts(signs: &Signs) -> bool {
         return false;
     }
     // In `delete_user` the verb is the deed; in `login_history` it only says whose history.
-    let is_topic = signs.is_list() || last.len() > 1 && ends_with(last, TOPICS);
+    let is_collection = signs.is_collection() && !id_orders && !has(last, DEEDS);
+    let is_topic = signs.is_list() || is_collection || last.len() > 1 && ends_with(last, TOPICS);
     let is_named_so = id_orders || last.first().into_iter().chain(last.last()).any(|word| is_deed(word));
     spells(last, DEEDS) || is_named_so && !is_topic && !is_query && !signs.says_read()
 }
@@ -56,10 +60,20 @@ fn is_proxy(signs: &Signs) -> bool {
 fn is_ordered(signs: &Signs) -> bool {
     let Some((first, rest)) = signs.summary.split_first() else { return false };
     let mut forms = [first.as_str()].into_iter().chain(first.strip_suffix('s'));
-    let has_object = starts_with(rest, "a all an current my out the this");
+    let has_object = starts_with(rest, "a all an as current my off on out the this");
     has_object && forms.any(|verb| is_deed(verb) || is_among(ORDERS, verb))
         || is_deed(first) && signs.id.first() == Some(first) && !id_ends_in_read(signs)
-        || is_among("log logs sign signs", first) && starts_with(rest, "in off out")
+        || is_among("log logs sign signs", first)
+            && (starts_with(rest, "in off out") || has_object && ends_with(rest, "off out"))
+}
+
+/// "Refund order" at `/orders/{id}/refund` is a deed, where "Refund details" would not be.
+fn is_done_to_record(signs: &Signs) -> bool {
+    let [verb] = signs.last_segment() else { return false };
+    let names_owner =
+        |word: &String| signs.segments.iter().flatten().any(|it| it.strip_suffix('s').unwrap_or(it) == word);
+    let orders = |text: &[String]| matches!(text, [first, owner] if first == verb && names_owner(owner));
+    signs.follows_argument && is_among(ORDERS, verb) && (orders(&signs.summary) || orders(&signs.id))
 }
 
 fn is_deed(word: &str) -> bool {

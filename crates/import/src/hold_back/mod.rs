@@ -3,17 +3,19 @@
 
 mod bodies;
 mod deeds;
+mod records;
 mod secrets;
 mod signs;
 
 use porthole_catalog::credentials::names_credential;
 
+pub use self::records::Records;
 use self::signs::Signs;
 use crate::description::{Operation, holes};
 
 /// Why the operation is held back, if it is.
-pub fn reason(operation: &Operation) -> Option<&'static str> {
-    let signs = Signs::of(operation);
+pub fn reason(operation: &Operation, records: &Records) -> Option<&'static str> {
+    let signs = Signs::of(operation, records);
     let rules = [
         (bodies::is_stream(&signs), "streams"),
         (deeds::acts(&signs), "acts rather than reads"),

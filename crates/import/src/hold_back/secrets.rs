@@ -18,6 +18,7 @@ pub fn returns_secret(signs: &Signs) -> bool {
     has(last, REVEALS)
         || starts_with(&signs.id, REVEALS)
         || spells(last, STORES)
+        || has(&signs.summary, "decrypted unmasked")
         || is_grant(signs)
         || is_about_credential(signs) && !shows_none(signs)
 }
@@ -32,7 +33,7 @@ fn is_grant(signs: &Signs) -> bool {
 fn is_about_credential(signs: &Signs) -> bool {
     let last = signs.last_segment();
     let schema_name = words(signs.reply.subject.as_ref().and_then(|it| it.name).unwrap_or_default());
-    let opens = ends_with(last, CARRIERS) || ends_with(last, "access");
+    let opens = ends_with(last, CARRIERS) || ends_with(last, "access setup");
     is_about_key(signs)
         || ends_in_credential(last)
         || signs.segments.iter().any(|segment| spells(segment, STORES) || opens && ends_in_credential(segment))
@@ -51,7 +52,9 @@ fn is_about_key(signs: &Signs) -> bool {
 fn shows_none(signs: &Signs) -> bool {
     let is_telling = signs.fields.len() > 2 || signs.fields.iter().any(|(_, it)| it.is("integer") || it.is("number"));
     let carries = |name| names_credential(name) || ends_with(&words(name), CARRIERS);
-    is_telling && !signs.fields.iter().any(|(name, schema)| may_be_text(schema) && carries(name))
+    is_telling
+        && !signs.has_borrowed_schema
+        && !signs.fields.iter().any(|(name, schema)| may_be_text(schema) && carries(name))
 }
 
 fn may_be_text(schema: &Schema) -> bool {

@@ -1,5 +1,6 @@
 //! What an operation says of itself, as lower-case words.
 
+use super::records::Records;
 use crate::description::{Operation, literal};
 use crate::prose::{self, is_among, words};
 use crate::reply::Reply;
@@ -15,6 +16,12 @@ pub struct Signs<'a> {
     /// The path's segments, but for those that are only an argument.
     pub segments: Vec<Vec<String>>,
     pub ends_in_argument: bool,
+    /// As `/orders/{id}/refund` does.
+    pub follows_argument: bool,
+    /// Whether records are read one by one under the last segment.
+    pub has_records: bool,
+    /// Whether the schema is that of the parent's record, and so may say nothing of this reply.
+    pub has_borrowed_schema: bool,
     pub id: Vec<String>,
     /// The description, where there is no summary.
     pub summary: Vec<String>,
@@ -22,7 +29,7 @@ pub struct Signs<'a> {
 }
 
 impl<'a> Signs<'a> {
-    pub fn of(operation: &'a Operation<'a>) -> Self {
+    pub fn of(operation: &'a Operation<'a>, records: &Records) -> Self {
         // `jobs:cancel` and `auth.revoke` are two steps each.
         let steps = |segment| literal(segment).split([':', '.']).map(words).collect::<Vec<_>>();
         let mut segments: Vec<_> = operation.segments().flat_map(steps).filter(|it| !it.is_empty()).collect();
@@ -36,7 +43,10 @@ impl<'a> Signs<'a> {
             fields: operation.reply.subject.as_ref().map(Schema::properties).unwrap_or_default(),
             segments,
             ends_in_argument: last.is_some_and(|last| last.starts_with('{') && !literal(last).contains(':')),
-            id: words(operation.id().unwrap_or_default()),
+            follows_argument: operation.segments().nth_back(1).is_some_and(|it| it.starts_with('{')),
+            has_records: records.are_under(operation),
+            has_borrowed_schema: records.lends_schema_to(operation),
+            id: own_id(operation),
             summary: Some(text("summary")).filter(|it| !it.is_empty()).unwrap_or_else(|| description.clone()),
             description,
         }
@@ -55,9 +65,22 @@ impl<'a> Signs<'a> {
         self.ends_in_argument && self.fields.len() > 2
     }
 
+    /// A plural with records under it is a noun, though `merge_requests` starts like an order.
+    pub fn is_collection(&self) -> bool {
+        self.has_records && self.last_segment().last().is_some_and(|word| word.ends_with('s'))
+    }
+
     pub fn says_read(&self) -> bool {
         starts_with(if self.summary.is_empty() { &self.id } else { &self.summary }, READS)
     }
+}
+
+/// Without the method that FastAPI and Springfox append, which would make every id end in "get".
+fn own_id(operation: &Operation) -> Vec<String> {
+    let id = words(operation.id().unwrap_or_default());
+    let endings = [words(&format!("{} get", operation.path)), words("using get")];
+    let own = endings.iter().find_map(|ending| id.strip_suffix(ending.as_slice()).filter(|own| !own.is_empty()));
+    own.unwrap_or(&id).to_vec()
 }
 
 pub fn starts_with(text: &[String], words: &str) -> bool {

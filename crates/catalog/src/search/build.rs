@@ -101,7 +101,9 @@ impl Stems {
 
 fn terms(document: &Document, stems: &mut Stems) -> Terms {
     let words = |text| split(text).take(MAX_WORDS).collect::<Vec<_>>();
-    let (mut name, description) = (words(document.name), words(document.description));
+    let (mut name, mut description) = (words(document.name), words(document.description));
+    // These are verbs in a description, and things in a path.
+    description.retain(|word| word != "lists" && word != "returns");
     let tags: Vec<_> = document.tags.iter().flat_map(|tag| split(tag)).take(MAX_WORDS).collect();
     let fixed = document.path.split('/').filter(|segment| !segment.is_empty() && !segment.starts_with('{'));
     let mut segments: Vec<_> = fixed.map(|it| spaced(words(it), [&name, &tags, &description])).collect();

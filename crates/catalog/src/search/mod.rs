@@ -30,7 +30,7 @@ mod tests {
     use super::*;
 
     /// Tools with nothing but a path, as a file with no descriptions gives them.
-    const PATHS: [&str; 12] = [
+    const PATHS: [&str; 14] = [
         "teams",
         "teams/{id}",
         "teams/{id}/members",
@@ -42,6 +42,8 @@ mod tests {
         "configmaps",
         "system/gc",
         "addresses",
+        "returns",
+        "vehicles",
         "订单",
     ];
 
@@ -60,6 +62,8 @@ mod tests {
             ("an address", "addresses"),
             ("our customers", "customers"),
             ("clients", "customers"),
+            ("returns", "returns"),
+            ("company cars", "vehicles"),
             ("which VMs", "virtual-machines"),
             ("config maps", "configmaps"),
             ("garbage collection", "system/gc"),

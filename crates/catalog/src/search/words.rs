@@ -4,8 +4,8 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 /// Words that say nothing about which operation is meant.
 const FILLER: &str = "a about an and any anything are as at be been by can could did display do does each exist exists \
-    fetch for from get gets give got had has have how i if in inside into is it its kind list lists look of on one or \
-    our please read retrieve return returns s see show single some something specified tell that the their them there \
+    fetch for from get gets give got had has have how i if in inside into is it its kind list look of on one or \
+    our please read retrieve return s see show single some something specified tell that the their them there \
     these they this those to under up us want was we were what when where whether which will with within would you";
 
 /// Longer runs are digests and the like.

@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<()> {
     println!("In that folder, put your API's URL and credential in .env. Then serve http://127.0.0.1:3000/mcp with\n");
     println!("(set -a && . ./.env && exec wasmtime serve -Scli --addr 127.0.0.1:3000{options} porthole.wasm)\n");
     if for_spin {
-        println!("or with\n\nspin up");
+        println!("or, with that URL's origin in SPIN_VARIABLE_API_ORIGIN too, with\n\nspin up");
     } else {
         println!("There is no spin.toml: {} of a release archive were not found.", SPIN_COMPONENTS.join(" and "));
     }

@@ -77,9 +77,9 @@ impl<'a> Arguments<'a> {
 
     /// Fails if an argument is left that nobody took.
     pub fn refuse_rest(&self, known: &[&str]) -> Result<(), String> {
-        self.0
-            .first()
-            .map_or(Ok(()), |(name, _)| Err(unknown("argument", name, known.iter().chain(&["fields", "cursor"]))))
+        self.0.first().map_or(Ok(()), |(name, _)| {
+            Err(unknown("argument", name, with_shared(name, known.iter().map(|it| it.to_string()))))
+        })
     }
 
     /// The arguments but for `fields` and `cursor`, as a JSON object.
@@ -90,6 +90,12 @@ impl<'a> Arguments<'a> {
             own.map(|(name, value)| [&json::quote(name), ":", value].concat()).collect::<Vec<_>>().join(",")
         )
     }
+}
+
+/// The known names, and `fields` or `cursor` if `wrong` looks like a slip for one.
+fn with_shared(wrong: &str, known: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let is_near = |shared: &&str| strsim::jaro_winkler(&clip(wrong), shared) > 0.8;
+    known.chain(["fields", "cursor"].into_iter().find(is_near).map(String::from))
 }
 
 fn unknown(what: &str, name: &str, known: impl Iterator<Item = impl AsRef<str>>) -> String {

@@ -7,7 +7,7 @@ use porthole_catalog::{Arg, Place, Shape, Style, Tool};
 
 use super::path::{self, Path};
 use super::query::{Pair, Query};
-use super::{Arguments, style, unknown, value};
+use super::{Arguments, style, unknown, value, with_shared};
 
 pub struct Target<'a> {
     pub path: Path,
@@ -20,8 +20,8 @@ impl<'a> Target<'a> {
         let (mut pieces, mut query, mut headers) = (Vec::new(), Query::default(), Vec::new());
         let mut given = Vec::new();
         for (name, json) in arguments.iter() {
-            let (arg, rule, suffix) =
-                find(tool, name, |arg| arg.name).ok_or_else(|| unknown("argument", name, names(tool)))?;
+            let (arg, rule, suffix) = find(tool, name, |arg| arg.name)
+                .ok_or_else(|| unknown("argument", name, with_shared(name, names(tool))))?;
             let value = value::read(&rule, name, json)?;
             match arg.place {
                 Place::Path => pieces.push((arg, path::piece(arg, value, &mut query)?)),
@@ -100,5 +100,5 @@ fn names(tool: &Tool) -> impl Iterator<Item = String> {
         let suffixed = tool.suffixes(arg).iter().map(|(suffix, _)| format!("{}__{suffix}", arg.name));
         [arg.name.to_owned()].into_iter().chain(suffixed).collect::<Vec<_>>()
     };
-    tool.args.iter().flat_map(family).chain(["fields", "cursor"].map(String::from))
+    tool.args.iter().flat_map(family)
 }

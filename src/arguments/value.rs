@@ -52,6 +52,12 @@ fn array(arg: &Arg, name: &str, value: Json, text: &str) -> Result<Vec<String>, 
             "`{name}` is an empty array, which the API would read as no filter. Give a value or leave it out."
         ));
     }
+    // An encoded comma differs from a plain one, but Django splits its `__in` filters after decoding.
+    let (delimiter, _) = style::delimiter(arg.style);
+    let is_split = !arg.explode && (delimiter != ',' || name.contains("__"));
+    if is_split && items.iter().any(|item| item.contains(delimiter)) {
+        return Err(format!("an item of `{name}` holds {delimiter:?}, at which the API would split it in two."));
+    }
     let limits = arg.limits.as_deref().map_or((None, None), |limits| (limits.min_items, limits.max_items));
     within(items.len(), limits, "items").map_err(|rule| format!("`{name}` must have {rule}."))?;
     Ok(items)

@@ -80,14 +80,17 @@ impl Anchor {
     pub fn find(&self, page: &Page, mask: &Mask) -> Option<usize> {
         let zone = page.zone(mask);
         let anchor = |(index, row)| Anchor::of(index, row, mask, zone);
-        if page.rows().enumerate().nth(self.index).map(anchor).is_some_and(|row| row.identity == self.identity) {
+        let is_same = |row: &Anchor| (row.identity, row.content) == (self.identity, self.content);
+        if page.rows().enumerate().nth(self.index).map(anchor).is_some_and(|row| is_same(&row)) {
             return Some(self.index);
         }
-        let mut same = page
-            .rows()
-            .enumerate()
-            .map(anchor)
-            .filter(|row| (row.identity, row.content) == (self.identity, self.content));
+        let mut alike = page.rows().enumerate().map(anchor).filter(|row| row.identity == self.identity).peekable();
+        let first = alike.next()?;
+        // An id that several rows share tells nothing.
+        if alike.peek().is_none() && first.index == self.index {
+            return Some(self.index);
+        }
+        let mut same = [first].into_iter().chain(alike).filter(is_same);
         same.next().filter(|_| same.next().is_none()).map(|row| row.index)
     }
 }

@@ -13,6 +13,9 @@ use super::{Place, Reading};
 use crate::json::{Json, Stop};
 use crate::tools::Failure;
 
+/// More than most notes take.
+const NOTE_CHARS: usize = 600;
+
 impl Reading<'_> {
     /// Tries the common case, in which the reply fits as it is, and writes it in one pass.
     pub(super) fn write_whole<'a>(&'a self, text: &'a str, out: &mut Vec<u8>) -> Result<Option<Outline<'a>>, Failure> {
@@ -41,8 +44,18 @@ impl Reading<'_> {
         if wanted.is_some() && !place.is_resumed {
             select::check(&paths, || page.rows())?;
         }
-        let whole = self.frame(page, &[])?;
-        let cut = if page.links.is_empty() { whole.clone() } else { self.frame(page, &page.links)? };
+        // The envelope gets what the rows and the note leave, or half; and less while no row fits beside it.
+        let spare =
+            self.budget.saturating_sub(page.list.as_ref().map_or(0, |(list, _)| 2 * list.text().len()) + NOTE_CHARS);
+        let mut rooms =
+            [spare.max(self.budget / 2), self.budget / 4, 0].into_iter().take(if page.list.is_some() { 3 } else { 1 });
+        rooms.find_map(|room| self.write_framed(page, place, wanted, room, out)).ok_or_else(|| self.too_small())
+    }
+
+    /// Writes rows in an envelope of at most `room` characters, unless not even one fits.
+    fn write_framed(&self, page: &Page, place: &Place, wanted: Wanted, room: usize, out: &mut Vec<u8>) -> Option<Note> {
+        let whole = self.frame(page, &[], room)?;
+        let cut = if page.links.is_empty() { whole.clone() } else { self.frame(page, &page.links, room)? };
         let frame = |count: usize| if place.skip + count < page.count { &cut } else { &whole };
         let note = |count: usize, last: Option<Json>| Note {
             shortened: frame(count).shortened.clone(),
@@ -76,7 +89,7 @@ impl Reading<'_> {
                 (frame.chars + used + chars(&writer.out.bytes[end..]) + note.chars()).saturating_sub(self.budget);
             if excess == 0 {
                 frame.write(&writer.out.bytes, out);
-                return Ok(note);
+                return Some(note);
             }
             rows.truncate(rows.partition_point(|(_, _, before)| before + excess <= used));
         }
@@ -84,9 +97,9 @@ impl Reading<'_> {
         match page.rows().nth(place.skip) {
             Some(row) => self.write_shortened(row, frame(1), note(1, Some(row)), wanted, out),
             None => {
-                let note = Some(note(0, None)).filter(|note| whole.chars + note.chars() <= self.budget);
+                let note = Some(note(0, None)).filter(|note| whole.chars + note.chars() <= self.budget)?;
                 whole.write(&[], out);
-                note.ok_or_else(|| self.too_small())
+                Some(note)
             }
         }
     }
@@ -99,21 +112,21 @@ impl Reading<'_> {
         mut note: Note,
         wanted: Wanted,
         out: &mut Vec<u8>,
-    ) -> Result<Note, Failure> {
+    ) -> Option<Note> {
         let row = cleaned(row, self.mask, frame.context.1, wanted);
-        let row = Json::parse(&row)?;
+        let row = Json::parse(&row).ok()?;
         let mut room = self.budget.saturating_sub(frame.chars + note.chars());
         loop {
-            let Shortened { text, paths } = shorten::to(room, row).ok_or_else(|| self.too_small())?;
+            let Shortened { text, paths, .. } = shorten::to(room, row)?;
             note.shortened = [&frame.shortened[..], &paths].concat();
             let size = text.chars().count();
             match (frame.chars + size + note.chars()).checked_sub(self.budget + 1) {
                 Some(excess) => room = size.min(room).saturating_sub(excess + 1),
                 None => {
                     let mut quoted = Output::<true>::new(Vec::new(), false);
-                    quoted.json(&text).map_err(|_| self.too_small())?;
+                    quoted.json(&text).ok()?;
                     frame.write(&quoted.bytes, out);
-                    return Ok(note);
+                    return Some(note);
                 }
             }
         }

@@ -7,7 +7,6 @@ use super::page::Page;
 use super::shorten::{self, Shortened};
 use super::write::{HOLE, Writer};
 use crate::json::Json;
-use crate::tools::Failure;
 
 /// An envelope as it is written, around the place of its rows.
 #[derive(Clone)]
@@ -21,34 +20,38 @@ pub struct Frame {
 }
 
 impl Reading<'_> {
-    /// The page's envelope without the `omitted` values. It is shortened if it would crowd out the rows.
-    pub(super) fn frame(&self, page: &Page, omitted: &[Json]) -> Result<Frame, Failure> {
+    /// The page's envelope without the `omitted` values, shortened to `room` characters.
+    pub(super) fn frame(&self, page: &Page, omitted: &[Json], room: usize) -> Option<Frame> {
         let Some((list, keys)) = &page.list else {
-            return Ok(Frame { head: vec![], tail: vec![], chars: 0, context: (0, self.mask.zone), shortened: vec![] });
+            let context = (0, self.mask.zone());
+            return Some(Frame { head: vec![], tail: vec![], chars: 0, context, shortened: vec![] });
         };
         // First as plain text with no rows, which can be shortened; then as it goes in the result.
         let out = Vec::with_capacity(page.root.text().len() - list.text().len() + 1024);
         let mut writer = Writer::<false>::new(page.root.text(), self.mask, false, out);
         (writer.hole, writer.omitted) = (Some(*list), omitted);
-        let _ = writer.part(page.root, (0, self.mask.zone), None);
+        let _ = writer.part(page.root, (0, self.mask.zone()), None);
         let context = writer.hole_context;
         writer.out.bytes.retain(|byte| *byte != HOLE);
         let envelope = String::from_utf8(writer.out.bytes).unwrap_or_default();
-        let envelope = Json::parse(&envelope)?;
-
-        let room = self.budget.saturating_sub(list.text().len()).max(self.budget / 2);
-        let Shortened { text, paths } = shorten::to(room, envelope).ok_or_else(|| self.too_small())?;
-        let envelope = Json::parse(&text)?;
-        let hole = keys.iter().try_fold(envelope, |value, key| value.get(&key.to_text()));
-        let render = |indent: bool| {
-            let mut writer = Writer::<true>::new(&text, self.mask, indent, Vec::new());
-            (writer.hole, writer.out.stop) = (hole, self.budget.saturating_mul(MAX_CHAR_BYTES));
-            writer.part(envelope, (0, self.mask.zone), None).ok().map(|()| writer.out.bytes)
+        let find_rows = |text| keys.iter().try_fold(Json::parse(text).ok()?, |value, key| value.get(&key.to_text()));
+        let shortened = shorten::to(room, Json::parse(&envelope).ok()?);
+        let rows_alone = keys.iter().rfold("[]".to_owned(), |inner, key| format!("{{{}:{inner}}}", key.text()));
+        let (text, paths) = match &shortened {
+            Some(Shortened { text, paths, .. }) if find_rows(text).is_some_and(|rows| rows.text() == "[]") => {
+                (text, paths.clone())
+            }
+            _ => (&rows_alone, Vec::from_iter((rows_alone != envelope).then(|| "(all but the rows)".into()))),
         };
-        let written = render(self.indent).filter(|written| chars(written) <= room).or_else(|| render(false));
-        let written = written.unwrap_or_default();
-        let (head, tail) = written.split_at(memchr::memchr(HOLE, &written).ok_or_else(|| self.too_small())?);
-        Ok(Frame { head: head.into(), tail: tail[1..].into(), chars: chars(&written) - 1, context, shortened: paths })
+        let (envelope, hole) = (Json::parse(text).ok()?, find_rows(text));
+        let render = |indent: bool| {
+            let mut writer = Writer::<true>::new(text, self.mask, indent, Vec::new());
+            (writer.hole, writer.out.stop) = (hole, self.budget.saturating_mul(MAX_CHAR_BYTES));
+            writer.part(envelope, (0, self.mask.zone()), None).ok().map(|()| writer.out.bytes)
+        };
+        let written = render(self.indent).filter(|written| chars(written) <= room).or_else(|| render(false))?;
+        let (head, tail) = written.split_at(memchr::memchr(HOLE, &written)?);
+        Some(Frame { head: head.into(), tail: tail[1..].into(), chars: chars(&written) - 1, context, shortened: paths })
     }
 }
 

@@ -1,11 +1,12 @@
 //! What stays hidden: values under names of credentials, and the upstream credential itself.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use memchr::memmem;
 use percent_encoding::percent_decode_str;
 use porthole_catalog::Results;
-use porthole_catalog::credentials::{Name, fold, names_credential};
+use porthole_catalog::credentials::{Name, fold, names_credential, words};
 
 use crate::json::Escapes;
 
@@ -73,15 +74,36 @@ impl Zone {
 pub struct Mask<'a> {
     rules: &'a Results<'a>,
     secrets: Vec<String>,
-    /// The zone of the whole reply.
-    pub zone: Zone,
+    zone: Cell<Zone>,
 }
 
 impl<'a> Mask<'a> {
     pub fn new(rules: &'a Results<'a>, mut secrets: Vec<String>, path: &str) -> Self {
         secrets.retain(|secret| !secret.is_empty());
-        let is_secretive = percent_decode_str(path).decode_utf8_lossy().split('/').any(names_credential);
-        Mask { rules, secrets, zone: if is_secretive { Zone::Secretive } else { Zone::Open } }
+        let mask = Mask { rules, secrets, zone: Cell::new(Zone::Open) };
+        mask.visit(path);
+        mask
+    }
+
+    /// Takes note of a path that the reply may come from.
+    pub fn visit(&self, path: &str) {
+        if percent_decode_str(path).decode_utf8_lossy().split('/').any(names_credential) {
+            self.zone.set(Zone::Secretive);
+        }
+    }
+
+    /// The zone of the whole reply.
+    pub fn zone(&self) -> Zone {
+        self.zone.get()
+    }
+
+    /// Whether some run of a name's words, as in `min_iban`, is one that the catalog hides.
+    pub fn holds_sealed(&self, name: &str) -> bool {
+        /// More words than a field and its operator have.
+        const MAX_WORDS: usize = 16;
+        let words: Vec<_> = words(name).take(MAX_WORDS).map(|word| word.text().to_vec()).collect();
+        let mut runs = (1..=words.len()).flat_map(|length| words.windows(length)).map(<[_]>::concat);
+        !self.rules.hide.is_empty() && runs.any(|run| self.rules.hide.iter().any(|hidden| hidden.as_bytes() == run))
     }
 
     pub fn role(&self, key: &str) -> Role {
@@ -97,7 +119,7 @@ impl<'a> Mask<'a> {
         let is_bare = name.word_count == 1;
         #[rustfmt::skip]
         let is_of_setting = name.word_count == 2 && matches!(name.last_but_one.text(),
-            b"attribute" | b"config" | b"current" | b"default" | b"env" | b"field" | b"header" | b"meta" | b"option"
+            b"attribute" | b"config" | b"current" | b"default" | b"env" | b"field" | b"header" | b"meta" | b"new" | b"old" | b"option"
             | b"param" | b"parameter" | b"property" | b"setting" | b"variable");
         match (name.is_credential, name.last.text()) {
             (true, b"password" | b"passcode" | b"passwd" | b"pwd" | b"otp") => Role::Password,
@@ -118,7 +140,8 @@ impl<'a> Mask<'a> {
     /// Of a phrase only the end counts: "Deploy token" does, and "Password reset emails" does not.
     pub fn hides(&self, name: &str) -> bool {
         let is_hidden = |name: &str| Zone::Open.enter(self.role(name), b'"') >= Zone::Hidden;
-        match name.trim().rsplit_once(' ') {
+        let name = name.split('(').next().unwrap_or_default().trim();
+        match name.rsplit_once(' ') {
             None => is_hidden(name),
             Some((start, last)) => is_hidden(last) || (is_hidden(name) && !is_hidden(start)),
         }
@@ -156,6 +179,7 @@ fn without(text: &str, secret: &str) -> Option<String> {
         let Some(end) = spelling(&bytes[start..], secret.as_bytes()).map(|length| start + length) else { continue };
         let stands_out = secret.len() >= DISTINCTIVE_BYTES || !(is_word(start.checked_sub(1)) || is_word(Some(end)));
         if start >= copied && stands_out && text.is_char_boundary(end) {
+            cleaned.reserve(text.len() - copied);
             cleaned.extend([&text[copied..start], REDACTED]);
             copied = end;
         }

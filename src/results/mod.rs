@@ -19,6 +19,7 @@ mod prose;
 mod roles;
 mod select;
 mod shorten;
+mod signs;
 mod table;
 mod text;
 mod write;
@@ -65,13 +66,13 @@ impl Reading<'_> {
         loop {
             let body = fetch(&self.pager.query(&place.steps))?;
             if body.form != Form::Json {
-                return self.write_text(&body, &place, out);
+                return self.write_text(body, &place, out);
             }
             let start = out.len();
             let written = if place.is_top_of_page() { self.write_whole(&body.text, out)? } else { None };
             let is_written = written.is_some();
             let outline = written.map_or_else(|| Outline::of(&body.text), Ok)?;
-            let page = Page::find(&outline, &body, &self.pager, &place.steps);
+            let page = Page::find(&outline, &body, self, &place.steps);
             if !place.settle(&page, self.mask) {
                 continue;
             }

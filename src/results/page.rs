@@ -3,7 +3,9 @@
 use porthole_catalog::Paging;
 
 use super::mask::{Mask, Zone};
-use super::pager::{Pager, is_paging_key};
+use super::pager::is_paging_key;
+use super::signs::{List, Signs};
+use super::{Reading, select};
 use crate::arguments::Query;
 use crate::json::{Fault, Json, Kind, Scanner, Stop};
 use crate::upstream::Body;
@@ -86,54 +88,48 @@ pub enum Next {
     Stuck(String),
 }
 
-/// What an envelope says of its paging.
-#[derive(Default)]
-struct Signs<'a> {
-    list: Option<(Member<'a>, Vec<Json<'a>>)>,
-    links: Vec<Json<'a>>,
-    has_more: Option<bool>,
-    total: Option<u64>,
-}
-
 impl<'a> Page<'a> {
     /// `steps` led to this page.
-    pub fn find(outline: &Outline<'a>, body: &Body, pager: &Pager, steps: &Query) -> Self {
-        let mut signs = Signs { total: body.total, ..Signs::default() };
-        signs.read(outline, &[], body.next_link.is_some());
-        let declared = pager.tool.paging.and_then(|paging| signs.declare(outline, &paging));
-        let (list, count) = match signs.list {
-            Some((member, keys)) => (Some((member.value, keys)), member.count),
-            None if outline.root.kind() == Kind::Array => (Some((outline.root, Vec::new())), outline.count),
-            None => {
-                // A single row's own `next` or `total` is data.
-                signs = Signs::default();
-                (None, 1)
-            }
+    pub fn find(outline: &Outline<'a>, body: &Body, reading: &Reading, steps: &Query) -> Self {
+        let pager = &reading.pager;
+        let mut signs = Signs::of(outline);
+        let declared = pager.tool.paging.and_then(|paging| declare(&paging, outline, &mut signs));
+        let list = match &declared {
+            Some((list, _)) => Some(list.clone()),
+            None => choose_list(&mut signs, outline, body, &reading.fields),
         };
+        let (list, count) = match list {
+            Some(List { member, keys, .. }) => (Some((member.value, keys)), member.count),
+            None if outline.root.kind() == Kind::Array => (Some((outline.root, Vec::new())), outline.count),
+            None => (None, 1),
+        };
+        let mut totals = body.total.into_iter().chain(signs.totals.into_iter().flatten());
+        let larger_total = totals.clone().find(|total| list.is_some() && *total > count as u64);
 
-        let target = |link: &Json<'a>| link.get("href").or(link.get("url")).unwrap_or(*link);
-        let mut onward = signs.links.iter().map(target).filter(|link| !is_end(*link)).map(Json::to_text);
-        let link = body.next_link.as_deref().map(Into::into).or_else(|| onward.clone().find(|link| link.contains('?')));
-        let is_silent = signs.links.is_empty() && signs.has_more.is_none() && declared.is_none() && steps.0.is_empty();
-        let next = match (declared, link) {
-            (Some((_, token)), _) if token.is_none_or(is_end) || signs.has_more == Some(false) => Next::End,
-            (Some((param, Some(token))), _) => pager.by_token(param, &token.to_text(), steps),
-            (_, Some(link)) => pager.by_link(&link, steps),
+        let target = |link: &Json<'a>| link.pick(["href", "url", "link"]).into_iter().flatten().next().unwrap_or(*link);
+        let mut onward = signs.links.iter().map(target).filter(|link| !is_end(*link));
+        let in_body = || onward.clone().filter_map(Json::as_str).find(|link| link.contains('?'));
+        let link = body.next_link.as_deref().map(Into::into).or_else(in_body);
+        let is_silent = signs.links.is_empty() && signs.has_more.is_none() && steps.0.is_empty();
+        let stuck = |why: &str| Next::Stuck(why.into());
+        let next = match (declared.and_then(|(_, token)| token), link) {
+            (Some((param, Some(token))), _) if !is_end(token) && signs.has_more != Some(false) => {
+                pager.by_token(param, &token.to_text(), steps)
+            }
+            (Some(_), _) => Next::End,
+            (None, Some(link)) => pager.by_link(&link, steps),
             _ if signs.has_more == Some(false) => Next::End,
-            _ if onward.next().is_some() || signs.has_more == Some(true) => {
-                Next::Stuck("the catalog does not say how this API pages".into())
+            _ if onward.next().is_some() || signs.has_more.is_some() => {
+                stuck("the catalog does not say how this API pages")
             }
-            _ if is_silent && signs.total > Some(count as u64) => {
-                Next::Stuck("the reply states a larger total but no next page".into())
-            }
+            _ if is_silent && larger_total.is_some() => stuck("the reply states a larger total but no next page"),
             _ => Next::End,
         };
         let is_first_page = steps.0.is_empty() && !pager.own.0.iter().any(|pair| is_paging_key(&pair.key));
         let total = match next {
-            Next::End if is_first_page && list.is_some() => signs.total.max(Some(count as u64)),
-            Next::End => signs.total,
-            // Some APIs count only the page.
-            _ => signs.total.filter(|total| *total > count as u64),
+            Next::End if is_first_page && list.is_some() => Some(count as u64),
+            Next::End => totals.next(),
+            _ => larger_total,
         };
         Page { root: outline.root, list, count, total, next, links: signs.links }
     }
@@ -141,7 +137,7 @@ impl<'a> Page<'a> {
     /// The zone in which the rows stand.
     pub fn zone(&self, mask: &Mask) -> Zone {
         let keys = self.list.iter().flat_map(|(_, keys)| keys);
-        keys.fold(mask.zone, |zone, key| zone.enter(mask.role(&key.to_text()), b'['))
+        keys.fold(mask.zone(), |zone, key| zone.enter(mask.role(&key.to_text()), b'['))
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Json<'a>> + use<'a> {
@@ -154,97 +150,50 @@ fn is_end(token: Json) -> bool {
     matches!(token.text(), "null" | "false" | "0" | r#""""#)
 }
 
-impl<'a> Signs<'a> {
-    /// Reads an object that `keys` lead to, and the parts of it that hold paging or rows.
-    fn read(&mut self, outline: &Outline<'a>, keys: &[Json<'a>], has_link_header: bool) {
-        /// As deep as `meta.pagination.links.next`.
-        const MAX_DEPTH: usize = 3;
-        if outline.count > Outline::MAX_MEMBERS {
-            return;
-        }
-        let named: Vec<_> = outline.members.iter().map(|member| (Key::of(member.key.text()), *member)).collect();
-        let is_row = named.iter().any(|(key, _)| *key == Key::Identity);
-        let path = |member: &Member<'a>| [keys, &[member.key]].concat();
-        for (key, member) in &named {
-            match (key, member.value.kind()) {
-                (Key::Next, _) => self.links.push(member.value),
-                (Key::HasMore, Kind::Boolean) => self.has_more = Some(member.value.text() == "true"),
-                (Key::Total, _) => self.total = self.total.max(member.value.to_text().parse().ok()),
-                (Key::Paging | Key::Rows, Kind::Object)
-                    if keys.len() < MAX_DEPTH && (*key == Key::Paging || !is_row) =>
-                {
-                    let (outer, Ok(inner)) = (self.list.take(), Outline::of(member.value.text())) else { continue };
-                    self.read(&inner, &path(member), has_link_header);
-                    self.list = outer.or(self.list.take().filter(|_| *key == Key::Rows));
-                }
-                _ => {}
-            }
-        }
-        let is_paged = has_link_header || !self.links.is_empty() || self.has_more.is_some();
-        let arrays: Vec<_> = named
-            .iter()
-            .filter(|(key, it)| it.value.kind() == Kind::Array && matches!(key, Key::Rows | Key::Other))
-            .collect();
-        let usual = arrays.iter().find(|(key, _)| *key == Key::Rows).filter(|_| is_paged || !is_row);
-        let is_alone = named.iter().filter(|(key, _)| *key == Key::Other).count() == 1;
-        let only = arrays.first().filter(|_| arrays.len() == 1 && (is_alone || is_paged || self.total.is_some()));
-        // With a next page and several arrays, as in Zendesk's side loading, the first holds the rows.
-        let first = arrays.first().filter(|_| is_paged);
-        if let Some((_, member)) = usual.or(only.or(first).filter(|_| !is_row || has_link_header)) {
-            self.list = Some((*member, path(member)));
-        }
+/// The array that holds an object's rows, if any. The signs of an object that is no page are
+/// cleared: its own `next` or `total` is data.
+fn choose_list<'a>(signs: &mut Signs<'a>, outline: &Outline<'a>, body: &Body, fields: &[String]) -> Option<List<'a>> {
+    let best = signs.lists.iter().max_by_key(|list| (list.is_usual, list.member.value.text().len())).cloned();
+    let is_usual = best.as_ref().is_some_and(|list| list.is_usual);
+    let is_paged = body.next_link.is_some() || !signs.links.is_empty() || signs.has_more.is_some();
+    // An invoice has `items` and a `total` too.
+    let is_of_items = best.as_ref().is_some_and(|list| list.member.key.text() == r#""items""#);
+    let [row_count, count, total] = signs.totals.map(|total| total.is_some());
+    let is_counted = row_count || count || (total && (signs.has_position || (is_usual && !is_of_items)));
+    let is_only_rows = !signs.has_data && (is_usual || signs.lists.len() == 1);
+    let is_page = if signs.is_row { is_paged && is_usual } else { is_paged || is_counted || is_only_rows };
+    if is_page {
+        return best;
     }
-
-    /// Applies the catalog's paging if this reply has its rows. Returns the parameter and its token.
-    fn declare<'p>(&mut self, outline: &Outline<'a>, paging: &Paging<'p>) -> Option<(&'p str, Option<Json<'a>>)> {
-        self.list = Some(outline.at(paging.rows).filter(|(rows, _)| rows.value.kind() == Kind::Array)?);
-        let value = |path: &str| outline.at(path).map(|(member, _)| member.value);
-        self.total = paging.total.and_then(value).and_then(|total| total.to_text().parse().ok()).or(self.total);
-        let token = value(paging.token?);
-        self.links.extend(token);
-        Some((paging.param?, token))
-    }
+    let is_row = std::mem::take(signs).is_row;
+    // Any other object with no id counts as rows if it is mostly one array of rows, or if `fields` asks for those.
+    best.filter(|list| {
+        let array = list.member.value.text();
+        let names_member = |path: &String| {
+            outline.members.iter().any(|it| select::narrow(&[path], &it.key.to_text(), &mut Vec::new()))
+        };
+        let is_meant = if fields.is_empty() {
+            array.len() > outline.root.text().len() / 2
+        } else {
+            !fields.iter().any(names_member)
+        };
+        !is_row && is_meant && (is_usual || array[1..].trim_ascii_start().starts_with(['{', ']']))
+    })
 }
 
-/// What a key of an envelope is for.
-#[derive(PartialEq, Eq)]
-enum Key {
-    Rows,
-    Next,
-    HasMore,
-    Total,
-    /// An object of paging details.
-    Paging,
-    /// It makes the object a row of its own, whose arrays are its fields.
-    Identity,
-    /// Other things that envelopes carry.
-    Envelope,
-    Other,
-}
+/// The query parameter that asks for the next page, and the reply's value for it.
+type Token<'a, 'p> = (&'p str, Option<Json<'a>>);
 
-impl Key {
-    #[rustfmt::skip]
-    fn of(key: &str) -> Key {
-        // One spelling for all case styles, cut off where it is longer than any below.
-        let (mut folded, mut length) = ([0; 24], 0);
-        for (slot, byte) in folded.iter_mut().zip(key.bytes().filter(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())) {
-            (*slot, length) = (byte.to_ascii_lowercase(), length + 1);
-        }
-        match &folded[..length] {
-            b"content" | b"d" | b"data" | b"embedded" | b"entries" | b"hydramember" | b"items" | b"objects" | b"records"
-            | b"response" | b"result" | b"results" | b"rows" | b"value" | b"values" => Key::Rows,
-            b"continuationtoken" | b"continue" | b"hydranext" | b"next" | b"nextcursor" | b"nextlink" | b"nextoffset"
-            | b"nextpage" | b"nextpagetoken" | b"nextpageuri" | b"nextpageurl" | b"nextrecordsurl" | b"nexttoken"
-            | b"nexturl" | b"odatanextlink" => Key::Next,
-            b"hasmore" | b"hasnext" | b"hasnextpage" | b"istruncated" | b"more" => Key::HasMore,
-            b"count" | b"hydratotalitems" | b"odatacount" | b"total" | b"totalcount" | b"totalelements" | b"totalentries"
-            | b"totalitems" | b"totalrecords" | b"totalresults" | b"totalsize" => Key::Total,
-            b"hydraview" | b"links" | b"meta" | b"metadata" | b"page" | b"pageinfo" | b"pagination" | b"paging"
-            | b"responsemetadata" => Key::Paging,
-            b"id" | b"key" | b"name" | b"pk" | b"slug" | b"uuid" => Key::Identity,
-            b"apiversion" | b"code" | b"error" | b"errors" | b"included" | b"kind" | b"limit" | b"message" | b"object"
-            | b"odatacontext" | b"offset" | b"ok" | b"previous" | b"status" | b"success" | b"warnings" => Key::Envelope,
-            _ => Key::Other,
-        }
-    }
+/// Applies the catalog's paging, if this reply has its rows.
+fn declare<'a, 'p>(
+    paging: &Paging<'p>,
+    outline: &Outline<'a>,
+    signs: &mut Signs<'a>,
+) -> Option<(List<'a>, Option<Token<'a, 'p>>)> {
+    let (member, keys) = outline.at(paging.rows).filter(|(rows, _)| rows.value.kind() == Kind::Array)?;
+    let value = |path: &str| outline.at(path).map(|(member, _)| member.value);
+    signs.totals[0] = paging.total.and_then(value).and_then(|total| total.to_text().parse().ok()).or(signs.totals[0]);
+    let token = paging.param.zip(paging.token.map(value));
+    signs.links.extend(token.and_then(|(_, token)| token));
+    Some((List { member, keys, is_usual: true }, token))
 }

@@ -15,7 +15,7 @@ use crate::arguments::{self, Pair, Query};
 use crate::audit::clip;
 
 /// Keeps the work of comparing a cursor's steps with a query small.
-const MAX_STEPS: usize = 1000;
+const MAX_STEPS: usize = 500;
 
 pub struct Pager<'a> {
     pub tool: &'a Tool<'a>,
@@ -73,19 +73,15 @@ impl Pager<'_> {
     fn refused<'q>(&self, steps: &'q Query) -> Option<&'q str> {
         let fixed = Query::parse(self.tool.fixed_query);
         let is_allowed = |pair: &Pair| {
-            let is_paging =
-                is_paging_key(&pair.key) || self.tool.paging.and_then(|paging| paging.param) == Some(&pair.key);
+            let declared = self.tool.paging.and_then(|paging| paging.param);
+            let is_paging = is_paging_key(&pair.key) || pair.key == "token" || declared == Some(&pair.key);
             let holds_credential = [&*pair.key, &*pair.text()].iter().any(|text| self.mask.scrub(text) != *text);
+            let is_hidden = || hidden_filter(&self.query(&Query(vec![pair.clone()])), self.tool, self.mask).is_some();
             !(holds_credential || fixed.has(&pair.key) || self.credential_key == Some(&pair.key))
                 && arguments::accepts(self.tool, pair).unwrap_or(is_paging)
+                && (is_paging || !is_hidden())
         };
-        let key = |pair: &'q Pair| &*pair.key;
-        steps
-            .0
-            .iter()
-            .find(|pair| !is_allowed(pair))
-            .or_else(|| hidden_filter(&self.query(steps), self.tool, self.mask).and(steps.0.first()))
-            .map(key)
+        steps.0.iter().find(|pair| !is_allowed(pair)).map(|pair| &*pair.key)
     }
 
     /// The cursor for the rows after `anchor` on the page that `steps` lead to.

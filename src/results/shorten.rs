@@ -8,6 +8,8 @@ pub const MARK: &str = "…[shortened]";
 const MIN_ROOM: usize = 14;
 /// The room for a mark such as `,"…":"[1000000 more fields]"`, and brackets.
 const COUNT_ROOM: usize = 32;
+/// Each level reads its part of the text again, so a deeper container that is too large is only marked.
+const MAX_LEVELS: usize = 8;
 /// The note names this many paths.
 const MAX_PATHS: usize = 12;
 
@@ -15,6 +17,7 @@ const MAX_PATHS: usize = 12;
 pub struct Shortened {
     pub text: String,
     pub paths: Vec<String>,
+    level: usize,
 }
 
 /// Compact JSON in at most `room` characters, or `None` if that is too little for any.
@@ -30,16 +33,19 @@ fn size(value: Json) -> usize {
 
 impl Shortened {
     fn add(&mut self, value: Json, room: usize, path: &str) {
+        let opens = room >= COUNT_ROOM + MIN_ROOM && self.level < MAX_LEVELS;
+        self.level += 1;
         match value.kind() {
             _ if size(value) <= room => self.text += value.text(),
-            Kind::Array if room >= COUNT_ROOM + MIN_ROOM => self.array(value, room - COUNT_ROOM, path),
-            Kind::Object if room >= COUNT_ROOM + MIN_ROOM => self.object(value, room, path),
+            Kind::Array if opens => self.array(value, room - COUNT_ROOM, path),
+            Kind::Object if opens => self.object(value, room, path),
             kind => {
                 let start = if kind == Kind::String { prefix(&value.text()[1..], room - MIN_ROOM) } else { "" };
                 self.text.extend(["\"", start, MARK, "\""]);
                 self.cut(path);
             }
         }
+        self.level -= 1;
     }
 
     /// Keeps the first items whole, or else the first one cut.

@@ -1,70 +1,102 @@
-//! Masks the columns of CSV by the rules for JSON's keys.
-
-use std::cmp::Reverse;
-
-use csv::{ReaderBuilder, StringRecord, Terminator, WriterBuilder};
+//! Masks the columns of CSV by the rules for JSON's keys. All other text stays as it is, which a
+//! library's reader and writer would not leave it.
 
 use super::mask::{Mask, REDACTED, Role, Zone};
 
-/// Exports may put a title above the header, so it is sought in this many rows.
-const HEADER_ROWS: usize = 4;
-/// Bounds the search for the header in text that has few line breaks.
-const SAMPLE_BYTES: usize = 1 << 18;
+/// Exports put titles above the header. Below this many rows, only a change of shape starts a table.
+const PREAMBLE_ROWS: usize = 10;
+const MAX_NAME_BYTES: usize = 80;
+const DELIMITERS: [u8; 4] = *b",;\t|";
 
-/// The table with its hidden cells masked, or `None` if it has none.
-pub fn masked(text: &str, is_declared: bool, mask: &Mask) -> Option<String> {
-    let (delimiter, header_row, header) = header(text, is_declared, mask)?;
-    let columns: Vec<_> = header.iter().map(|name| column(name, mask)).collect();
-    let has_values = columns.iter().any(|(role, _)| *role == Role::Value);
-    if !has_values && columns.iter().all(|(_, zone)| *zone < Zone::Hidden) {
-        return None;
-    }
+/// The text with its hidden cells masked, or `None` if it has none.
+pub fn masked(text: &str, mask: &Mask) -> Option<String> {
+    // The right delimiter is the one that finds the most columns under a header that matters.
+    let width =
+        |delimiter: &u8| tables(text, *delimiter, mask).find_map(|(_, header)| header).map(|header| header.len());
+    let candidates = DELIMITERS.iter().filter(|it| **it == b',' || memchr::memchr(**it, text.as_bytes()).is_some());
+    let (_, &delimiter) = candidates.filter_map(|delimiter| Some((width(delimiter)?, delimiter))).max()?;
 
-    let is_crlf = text.find('\n').is_some_and(|end| text[..end].ends_with('\r'));
-    let terminator = if is_crlf { Terminator::CRLF } else { Terminator::Any(b'\n') };
-    let out = Vec::with_capacity(text.len());
-    let mut writer = WriterBuilder::new().delimiter(delimiter).terminator(terminator).flexible(true).from_writer(out);
-    let mut any_masked = false;
-    for (row, record) in records(text, delimiter).enumerate() {
-        let cells = || record.iter().zip(columns.iter().chain(std::iter::repeat(&(Role::Plain, Zone::Open))));
-        let is_named =
-            has_values && cells().any(|(cell, (role, _))| matches!(role, Role::Name | Role::Key) && mask.hides(cell));
-        let shown = cells().map(|(cell, (role, zone))| {
-            let is_hidden = row > header_row && (*zone >= Zone::Hidden || (is_named && *role == Role::Value));
+    let (mut cleaned, mut any_masked) = (String::with_capacity(text.len() + text.len() / 8), false);
+    let mut columns = Vec::new();
+    for (row, header) in tables(text, delimiter, mask) {
+        let is_header = header.is_some();
+        columns = header.unwrap_or(columns);
+        let named =
+            || cells(row, delimiter).zip(&columns).filter(|(_, (role, _))| matches!(role, Role::Name | Role::Key));
+        let is_named = named().any(|((cell, _), _)| mask.hides(unquoted(cell)));
+        let hides = |(role, zone): &(Role, Zone)| *zone >= Zone::Hidden || (is_named && *role == Role::Value);
+        // A row with too many cells has a stray delimiter, which moves hidden cells to the right.
+        let extra = cells(row, delimiter).count().saturating_sub(columns.len());
+        for (index, (cell, end)) in cells(row, delimiter).enumerate() {
+            let mut sources = columns.iter().take(index + 1).skip(index.saturating_sub(extra));
+            let is_hidden = !is_header && !cell.trim().is_empty() && sources.any(hides);
             any_masked |= is_hidden;
-            if is_hidden { REDACTED } else { cell }
-        });
-        writer.write_record(shown).ok()?;
+            cleaned.extend([if is_hidden { REDACTED } else { cell }, end]);
+        }
     }
-    String::from_utf8(writer.into_inner().ok()?).ok().filter(|_| any_masked)
+    any_masked.then_some(cleaned)
 }
 
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
-    let reader =
-        ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    reader.into_records().map_while(Result::ok)
+/// Each row, with its columns if it is a header under which something may be hidden.
+fn tables<'a>(text: &'a str, delimiter: u8, mask: &Mask) -> impl Iterator<Item = (&'a str, Option<Vec<(Role, Zone)>>)> {
+    let (mut last_width, mut is_in_table) = (0, false);
+    rows(text, delimiter).enumerate().map(move |(index, row)| {
+        let names = || cells(row, delimiter).map(|(cell, _)| unquoted(cell));
+        let width = names().count();
+        let is_new_shape = std::mem::replace(&mut last_width, if row.trim().is_empty() { 0 } else { width }) != width;
+        let may_start = is_new_shape || (index < PREAMBLE_ROWS && !is_in_table);
+        let header = (may_start && names().all(|name| is_name(name, width)))
+            .then(|| names().map(|name| column(name, mask)).collect());
+        let matters = |columns: &Vec<(Role, Zone)>| {
+            columns.iter().any(|(role, zone)| *role == Role::Value || *zone >= Zone::Hidden)
+        };
+        let header = header.filter(matters);
+        is_in_table |= header.is_some();
+        (row, header)
+    })
 }
 
-/// The delimiter, and the header with its row: the first row of several names that has as many
-/// cells as the next. A declared table may also be ragged, or have one column.
-fn header(text: &str, is_declared: bool, mask: &Mask) -> Option<(u8, usize, StringRecord)> {
-    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
-    let candidates = b",;\t|".iter().filter_map(|&delimiter| {
-        let rows: Vec<_> = records(sample, delimiter).take(HEADER_ROWS + 1).collect();
-        let has_names = |row: &StringRecord| row.iter().filter(|cell| !cell.is_empty()).count() > 1;
-        let hides = |row: &StringRecord| is_declared && row.iter().any(|name| column(name, mask).1 >= Zone::Hidden);
-        let even =
-            rows.windows(2).position(|pair| has_names(&pair[0]) && (pair[0].len() == pair[1].len() || hides(&pair[0])));
-        let row = even.or(is_declared.then_some(0))?;
-        Some((even.is_none(), delimiter, row, rows.into_iter().nth(row)?))
-    });
-    let best = candidates.min_by_key(|(is_guess, _, row, header)| (*is_guess, *row, Reverse(header.len())));
-    best.map(|(_, delimiter, row, header)| (delimiter, row, header))
+/// Whether a cell could be the name of one of `width` columns. A line of prose could not.
+fn is_name(cell: &str, width: usize) -> bool {
+    let is_prose = cell.contains([':', '=', '\n']) || (width == 1 && cell.contains([' ', ',', ';', '\t', '|']));
+    !is_prose && cell.len() <= MAX_NAME_BYTES && (cell.is_empty() || cell.parse::<f64>().is_err())
 }
 
 /// A column's name may be a path, as in `owner.password` or `secrets.0`.
 fn column(name: &str, mask: &Mask) -> (Role, Zone) {
-    let keys = name.trim().split('.').filter(|key| key.parse::<u32>().is_err()).map(|key| mask.role(key));
-    let (role, zone) = keys.fold((Role::Plain, mask.zone), |(_, zone), role| (role, zone.enter(role, b'"')));
+    let keys = name.split('.').filter(|key| key.parse::<u32>().is_err()).map(|key| mask.role(key));
+    let (role, zone) = keys.fold((Role::Plain, mask.zone()), |(_, zone), role| (role, zone.enter(role, b'"')));
     (role, zone.max(Zone::Open.enter(mask.role(name), b'"')))
+}
+
+fn unquoted(cell: &str) -> &str {
+    cell.trim().trim_matches('"')
+}
+
+/// Each row with its line break. One inside quotes does not end a row.
+pub fn rows(mut text: &str, delimiter: u8) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let length: usize = cells(text, delimiter).map(|(cell, end)| cell.len() + end.len()).sum();
+        let (row, rest) = text.split_at(length);
+        text = rest;
+        Some(row).filter(|row| !row.is_empty())
+    })
+}
+
+/// The cells of the first row, each with the delimiter or line break after it.
+fn cells(text: &str, delimiter: u8) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let bytes = text.as_bytes();
+        let mut from = bytes.iter().take_while(|byte| **byte == b' ').count();
+        // A quote inside a quoted cell is doubled, which reads as one quoted run after another.
+        while bytes.get(from) == Some(&b'"') {
+            from = memchr::memchr(b'"', &bytes[from + 1..]).map_or(bytes.len(), |length| from + length + 2);
+        }
+        let end = memchr::memchr3(delimiter, b'\r', b'\n', &bytes[from..]).map_or(bytes.len(), |length| from + length);
+        let next = (end + 1 + usize::from(bytes[end..].starts_with(b"\r\n"))).min(bytes.len());
+        rest = (bytes.get(end) == Some(&delimiter)).then(|| &text[next..]);
+        Some((&text[..end], &text[end..next]))
+    })
 }

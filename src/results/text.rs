@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::cursor::{Anchor, short_hash};
-use super::mask::Mask;
+use super::mask::{Mask, REDACTED};
 use super::note::Note;
 use super::page::Next;
 use super::shorten::MARK;
@@ -17,11 +17,11 @@ use crate::upstream::{Body, Form};
 impl Reading<'_> {
     /// Writes text from where the last result left off, cut after a line if one fits. The parts of one
     /// body join up to the whole.
-    pub(super) fn write_text(&self, body: &Body, place: &Place, out: &mut Vec<u8>) -> Result<Option<Note>, Failure> {
+    pub(super) fn write_text(&self, mut body: Body, place: &Place, out: &mut Vec<u8>) -> Result<Option<Note>, Failure> {
         if !self.fields.is_empty() {
             return Err("`fields` applies to JSON, and this reply is not JSON. Leave it out.".into());
         }
-        let text = masked(body, self.mask)?;
+        let text = masked(&mut body, self.mask)?;
         let anchor_at = |index: usize| {
             let hash = short_hash(&text.as_bytes()[..index]);
             Anchor { index, identity: hash, content: hash }
@@ -56,10 +56,10 @@ impl Reading<'_> {
 }
 
 /// An error's body as it came, but for masking.
-pub fn mask_error(body: &Body, mask: &Mask) -> String {
+pub fn mask_error(mut body: Body, mask: &Mask) -> String {
     match Json::parse(&body.text) {
-        Ok(json) => json::respaced(&cleaned(json, mask, mask.zone, None), &body.text),
-        Err(_) => masked(body, mask).map_or_else(|fault| format!("({fault})"), Cow::into_owned),
+        Ok(json) => json::respaced(&cleaned(json, mask, mask.zone(), None), &body.text),
+        Err(_) => masked(&mut body, mask).unwrap_or_else(|fault| format!("{REDACTED} ({fault})")),
     }
 }
 
@@ -73,37 +73,37 @@ pub fn write_error(failure: &Failure, budget: usize, out: &mut Vec<u8>) {
     write_quoted(first_chars(&pieces.concat(), budget), out);
 }
 
-fn masked<'a>(body: &'a Body, mask: &Mask) -> Result<Cow<'a, str>, String> {
-    if body.form == Form::Other
-        && let Some(name) = prose::hidden_name(&body.text, mask)
+/// Takes the body's text, so that no more than two copies of it exist at once.
+fn masked(body: &mut Body, mask: &Mask) -> Result<String, String> {
+    let mut text = std::mem::take(&mut body.text);
+    if let Cow::Owned(scrubbed) = mask.scrub(&text) {
+        text = scrubbed;
+    }
+    if matches!(body.form, Form::Other | Form::Html)
+        && let Some(name) = prose::hidden_name(&text, mask)
     {
         return Err(format!(
             "the reply names the hidden field `{name}` in a format that cannot be masked. Ask for JSON."
         ));
     }
-    let table = matches!(body.form, Form::Csv | Form::Plain)
-        .then(|| table::masked(&body.text, body.form == Form::Csv, mask))
-        .flatten();
-    let text = match table {
-        Some(table) => table.into(),
-        None if matches!(body.form, Form::Csv | Form::Binary) => Cow::from(&body.text),
-        None => prose::masked(&body.text, mask),
-    };
-    Ok(if let Cow::Owned(scrubbed) = mask.scrub(&text) { scrubbed.into() } else { text })
+    if matches!(body.form, Form::Csv | Form::Plain) {
+        text = table::masked(&text, mask).unwrap_or(text);
+    }
+    if body.form != Form::Csv {
+        text = prose::masked(&text, mask).unwrap_or(text);
+    }
+    Ok(text)
 }
 
 fn first_chars(text: &str, count: usize) -> &str {
     if text.len() <= count { text } else { &text[..text.char_indices().nth(count).map_or(text.len(), |(end, _)| end)] }
 }
 
-/// Up to the last line break, which in CSV is one outside quotes. A longer line is cut where it stands.
+/// Up to the end of the last whole line or row. A longer one is cut where it stands.
 fn whole_lines(text: &str, form: Form) -> &str {
-    let mut is_quoted = false;
-    let breaks = text.match_indices(['"', '\n']).filter(|(_, found)| {
-        is_quoted ^= *found == "\"" && form == Form::Csv;
-        *found == "\n" && !is_quoted
-    });
-    breaks.last().map_or(text, |(at, _)| &text[..=at])
+    let cut_row = || table::rows(text, b',').last().map(|row| text.len() - row.len()).filter(|end| *end > 0);
+    let end = (form == Form::Csv).then(cut_row).flatten().or_else(|| text.rfind('\n').map(|at| at + 1));
+    &text[..end.unwrap_or(text.len())]
 }
 
 fn write_quoted(text: &str, out: &mut Vec<u8>) {

@@ -44,7 +44,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             out: Output::new(out, indent),
             hole: None,
             omitted: &[],
-            hole_context: (0, mask.zone),
+            hole_context: (0, mask.zone()),
             scan: Scanner::new(text),
             mask,
             suspects: mask.suspects(text),
@@ -58,7 +58,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     pub fn document(&mut self) -> Result<Outline<'a>, Fault> {
         self.scan.peek();
         let start = self.scan.at;
-        let count = self.any(0, self.mask.zone, None).map_err(|stop| self.scan.fault(stop))?;
+        let count = self.any(0, self.mask.zone(), None).map_err(|stop| self.scan.fault(stop))?;
         let root = self.scan.between(start, self.scan.at);
         self.scan.end().map_err(|stop| self.scan.fault(stop))?;
         Ok(Outline { root, count, members: std::mem::take(&mut self.members) })
@@ -191,21 +191,27 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     fn hide_named_values(&mut self, first_mark: usize, depth: usize) -> Result<(), Stop> {
         let names_hidden =
             |mark: &Mark| mark.role != Role::Value && mark.value.as_str().is_some_and(|name| self.mask.hides(&name));
-        let names: Vec<_> =
-            self.marks[first_mark..].iter().filter(|mark| names_hidden(mark)).map(|mark| mark.role).collect();
+        let names: Vec<_> = self.marks[first_mark..]
+            .iter()
+            .filter(|mark| names_hidden(mark))
+            .map(|mark| (mark.role, mark.value))
+            .collect();
         if names.is_empty() {
             return Ok(());
         }
+        let hides_digits = |name: Json| Zone::Open.enter(self.mask.role(&name.to_text()), b'0') == Zone::Sealed;
+        let zone = if names.iter().any(|(_, name)| hides_digits(*name)) { Zone::Sealed } else { Zone::AllText };
         // A `key` that names the credential is not itself the credential.
-        let is_secret =
-            |mark: &Mark| mark.role == Role::Value || (mark.role == Role::Key && !names.contains(&Role::Key));
+        let is_secret = |mark: &Mark| {
+            mark.role == Role::Value || (mark.role == Role::Key && names.iter().all(|(role, _)| *role != Role::Key))
+        };
         let secrets: Vec<_> =
             self.marks.drain(first_mark..).filter(|mark| is_secret(mark) && !mark.written.is_empty()).collect();
         let Some(start) = secrets.first().map(|mark| mark.written.start) else { return Ok(()) };
         let (old, mut copied) = (self.out.bytes.split_off(start), start);
         for mark in secrets {
             self.out.bytes.extend_from_slice(&old[copied - start..mark.written.start - start]);
-            self.part(mark.value, (depth, Zone::AllText), None)?;
+            self.part(mark.value, (depth, zone), None)?;
             copied = mark.written.end;
         }
         self.out.bytes.extend_from_slice(&old[copied - start..]);

@@ -25,6 +25,7 @@ fn values_go_on_the_wire_in_each_style() {
         ("p", "type='array'", array, "p?a=x&a=y%20z"),
         ("p", "type='array', explode=false", array, "p?a=x,y%20z"),
         ("p", "type='array', style='pipeDelimited'", array, "p?a=x%7Cy%20z"),
+        ("p", "type='array', explode=false", r#"["x,y","z"]"#, "p?a=x%2Cy,z"),
         ("p", "type='object'", object, "p?r=1&g=2"),
         ("p", "type='object', explode=false", object, "p?a=r,1,g,2"),
         ("p", "type='object', style='deepObject'", object, "p?a%5Br%5D=1&a%5Bg%5D=2"),
@@ -64,6 +65,7 @@ fn a_value_that_breaks_its_rule_is_refused_with_the_rule() {
         ("p", "type='number', exclusive_minimum=2", "2", "above 2"),
         ("p", "max_length=2", r#""abc""#, "at most 2 characters"),
         ("p", "pattern='^[0-9]+$'", r#""a""#, "must match"),
+        ("p", "type='array', style='spaceDelimited'", r#"["y z"]"#, "split it in two"),
         ("p", "type='array'", "[]", "empty array"),
         ("p", "type='object'", r#"{"b":[1]}"#, "a string, a number or a boolean"),
         ("p", "type='object', keys=['status']", r#"{"stat":1}"#, "The nearest is `status`"),
@@ -84,7 +86,7 @@ fn a_value_that_breaks_its_rule_is_refused_with_the_rule() {
 #[test]
 fn filter_suffixes_are_accepted_and_checked() {
     let catalog = "lookups.id = { in = 'csv', isnull = 'boolean' }\n\
-                   tool = [{name='read', description='d', path='p', args.site_id={type='integer', lookups='id'}}]";
+                   tool = [{name='read', description='d', path='p', args.site_id={type='integer', lookups='id'}, args.n={lookups='id'}}]";
     let gateway = Scenario::with_catalog(catalog);
     gateway.call(r#"{"site_id__in":[2,"3"],"site_id__isnull":false}"#).json();
     assert_eq!(gateway.last_target(), "/base/p?site_id__in=2,3&site_id__isnull=false");
@@ -92,6 +94,8 @@ fn filter_suffixes_are_accepted_and_checked() {
     gateway
         .call(r#"{"site_id__isnul":true}"#)
         .fails_with("unknown argument `site_id__isnul`. The nearest is `site_id__isnull`");
+    gateway.call(r#"{"n__in":["a,b"]}"#).fails_with("split it in two");
+    gateway.call(r#"{"feilds":["a"]}"#).fails_with("The nearest is `fields`");
     gateway.call(r#"{"site_id":1,"site_id":2}"#).fails_with("twice");
 }
 

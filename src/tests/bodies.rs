@@ -42,6 +42,12 @@ fn compressed_bodies_are_inflated_and_must_be_whole() {
 fn a_body_is_decoded_in_its_declared_charset_or_refused() {
     assert_eq!(read(200, &[("content-type", "application/json; Charset=\"ISO-8859-1\"")], b"\"\xe9\"").text, "\"é\"");
     assert_eq!(read(200, &[("content-type", "application/json")], "\u{feff}[1]").text, "[1]");
+    assert_eq!(
+        read(200, &[("content-type", "text/csv; charset=latin-1")], vec![0xe9; 40_000]).text,
+        "é".repeat(40_000)
+    );
+    assert_eq!(read(200, &[("content-type", "text/csv; charset=utf8mb4")], "é").text, "é");
+    read(200, &[("content-type", "text/csv; charset=cp850")], b"\x82").fails_with("`cp850` is unknown");
     read(200, &[("content-type", "application/json")], b"\"\xe9\"").fails_with("not valid UTF-8");
 }
 

@@ -37,6 +37,22 @@ fn key_is_masked_only_in_a_token_object() {
 }
 
 #[test]
+fn a_redirect_to_a_path_of_tokens_masks_their_keys() {
+    let gateway = Scenario::new().api(|url| match &*url.path {
+        "/base/tokens/" => reply(200, &[], r#"[{"key":"x"}]"#),
+        _ => reply(302, &[("location", "../tokens/")], ""),
+    });
+    assert_eq!(gateway.read().text, r#"[{"key":"[redacted]"}]"#);
+}
+
+#[test]
+fn a_password_of_digits_is_masked() {
+    let gateway =
+        Scenario::new().answering(r#"[{"password":1},{"name":"DB_PASSWORD","value":1},{"name":"tokens","value":1}]"#);
+    assert_eq!(gateway.read().text.matches("[redacted]").count(), 2);
+}
+
+#[test]
 fn counts_flags_and_paging_tokens_stay() {
     masks("a", r#"{"id":1,"tokens":{"input":5},"token":7,"password":true,"next_page_token":"n","token_type":"t"}"#);
 }
@@ -68,8 +84,9 @@ fn an_error_body_is_masked_and_otherwise_as_it_came() {
         outcome.text,
         "HTTP 400 error for http://api.test/base/rows/: { \"detail\":  \"no\",\n \"token\": \"[redacted]\" }\n"
     );
-    let page = "<p>password=x&a=1</p>\n'secret': 'x'\n<apiKey>x</apiKey>\ntokens:\n  - x\nend";
-    let outcome = text(500, "text/html", page).read();
+    let log = "at ?password=x&a=1\n'secret': 'x'\nAPI Key: x\napi.key=x\ntokens:\n  - x\n\
+               private_key: -----BEGIN K-----\nx\n-----END K-----\nend";
+    let outcome = text(500, "text/plain", log).read();
     assert!(!outcome.text.contains('x') && outcome.text.ends_with("\nend"), "{}", outcome.text);
 }
 
@@ -103,6 +120,15 @@ fn another_format_does_not_get_round_the_mask() {
     let bodies = [
         ("application/xml", r#"<r><field name="password">hunter2</field></r>"#),
         ("application/yaml", "- name: DB_PASSWORD\n  value: hunter2\n"),
+        ("application/yaml", "api key: hunter2"),
+        ("application/xml", "<name>Admin password</name><value>hunter2</value>"),
+        ("text/html", "<td>SECRET_KEY</td><td><pre>hunter2</pre></td>"),
+        ("text/csv", "From,2026-01-01\nTo,2026-02-01\n\nid,user,password\n1,a,hunter2"),
+        ("text/csv", "Report,Users\nuser,password\na,hunter2"),
+        ("text/csv", "# a, b, c\n# d\n# e\n# f\n# g\nid;password\n1;hunter2"),
+        ("text/csv", "id,name\n1,a\n\nid,password\n1,hunter2"),
+        ("text/csv", "id, user, password\n1, \"a, \"\"b\"\"\", hunter2\n2,a,b,hunter2"),
+        ("text/plain", "password\nhunter2"),
         ("application/x-ndjson", "{\"secrets\":[\"hunter2\"]}\n{}\n"),
         ("text/javascript", r#"callback({"password":"hunter2"})"#),
         ("text/plain", r#"[{"value":"hunter2","name":"DB_PASSWORD"}]"#),
@@ -123,7 +149,9 @@ fn a_catalog_adds_names_and_allows_others() {
                    tool = [{name='read', description='d', path='a', args.params='object'}]";
     let gateway = Scenario::with_catalog(catalog).answering(r#"{"base_salary":9,"token":"ETH"}"#);
     assert_eq!(gateway.call(json!({"params": {"token": "ETH"}})).text, r#"{"base_salary":"[redacted]","token":"ETH"}"#);
-    gateway.call(json!({"params": {"base_salary_gt": 5}})).fails_with("hidden field");
+    for params in [json!({"base_salary_gt": 5}), json!({"minBaseSalary": 5}), json!({"sort": "baseSalaryDesc"})] {
+        gateway.call(json!({"params": params})).fails_with("hidden field");
+    }
 }
 
 #[test]
@@ -136,15 +164,26 @@ fn filtering_or_ordering_by_a_hidden_field_is_refused() {
         "a?ordering=name,-password",
         "a?$filter=startswith(apiKey,'a')",
         "a?pass%77ord=a",
+        "a?sort[0]=password:asc",
+        "a?sortColumn=password",
+        "a?value__startswith=1",
+        "a?value__gt=h",
         "tokens/?key__regex=^a",
         "a?name=DB_PASSWORD&value__startswith=a",
     ] {
         gateway.call(json!({"path": path})).fails_with("hidden field");
     }
     assert!(gateway.sent.borrow().is_empty());
-    for path in
-        ["a?search=password", "a?page_token=a", "a?value__gt=5&key=K", "a?$filter=name eq 'secret'", "a?key=API_KEY"]
-    {
+    for path in [
+        "a?search=password",
+        "a?page_token=a",
+        "a?value__gt=5&key=K",
+        "a?$filter=name eq 'secret'",
+        "a?key=API_KEY",
+        "a?group=secret",
+        "a?ordering=token__created",
+        "a?ordering=-value",
+    ] {
         assert!(!gateway.call(json!({"path": path})).is_error, "{path}");
     }
 }

@@ -76,6 +76,10 @@ fn rows_that_no_cursor_can_reach_are_still_announced() {
     for body in [
         json!({"items": [1], "nextPageToken": "abc"}),
         json!({"data": [1], "has_more": true}),
+        json!({"content": [1], "last": false}),
+        json!({"page": 1, "total_pages": 5, "results": [1]}),
+        json!({"took": 3, "hits": {"total": {"value": 9}, "hits": [1]}}),
+        json!({"records": [1], "offset": "itr/rec"}),
         json!({"count": 9, "results": [1]}),
         json!({"next": "http://api.test/base/rows/page/2", "results": [1]}),
         json!({"channels": [1], "response_metadata": {"next_cursor": "abc"}}),
@@ -97,6 +101,50 @@ fn a_single_row_with_arrays_and_a_total_is_no_page() {
         gateway.call(json!({"path": "a", "fields": ["total", "lines.sku"]})).json(),
         json!({"total": 900, "lines": [{"sku": "a"}]})
     );
+}
+
+#[test]
+fn next_links_are_found_in_other_common_envelopes() {
+    let link = "http://a.test/?after=2";
+    for body in [
+        json!({"_embedded": {"a": [1], "b": []}, "_links": {"next": {"href": link}}}),
+        json!({"id": "bundle", "entry": [1], "link": [{"relation": "self"}, {"relation": "next", "url": link}]}),
+        json!({"results": [1], "paging": {"next": {"after": "2", "link": link}}}),
+        json!({"next": link, "results": {"1": {"id": 1}}}),
+    ] {
+        let gateway = Scenario::new().answering(&body);
+        gateway.call(json!({"cursor": gateway.read().note["next_cursor"]}));
+        assert_eq!(gateway.last_target(), "/base/rows/?after=2", "{body}");
+    }
+}
+
+#[test]
+fn an_invoice_with_no_id_is_no_page() {
+    let gateway = Scenario::new().answering(json!({"invoice_id": 7, "total": 1500, "items": [{"sku": "a"}]}));
+    assert!(gateway.read().note.is_null());
+    assert_eq!(gateway.call(json!({"path": "a", "fields": ["total"]})).json(), json!({"total": 1500}));
+}
+
+#[test]
+fn an_object_that_is_mostly_one_array_of_objects_is_cut_between_them() {
+    let body = json!({"generated_at": "x", "facets": [], "orders": Vec::from_iter((0..9).map(row))});
+    let gateway = Scenario::new().set("MAX_RESULT_CHARS", THREE_ROWS).answering(body);
+    let orders = |outcome: &Outcome| outcome.json()["orders"].as_array().unwrap().clone();
+    assert_eq!(
+        Vec::from_iter(gateway.walk(json!({"path": "a"})).iter().flat_map(orders)),
+        Vec::from_iter((0..9).map(row))
+    );
+    assert_eq!(orders(&gateway.call(json!({"path": "a", "fields": ["id"]})))[8], json!({"id": 8}));
+}
+
+#[test]
+fn rows_that_share_an_id_are_told_apart() {
+    let rows = Rc::new(RefCell::new(Vec::from_iter((0..9).map(|seq| json!({"id": 7, "seq": seq})))));
+    let served = rows.clone();
+    let gateway = Scenario::new().api(move |url| Style::Offset.serve(&served.borrow(), 5, url));
+    let cursor = gateway.read().note["next_cursor"].clone();
+    rows.borrow_mut().remove(0);
+    assert_eq!(gateway.call(json!({"cursor": cursor})).json()["results"][0]["seq"], 5);
 }
 
 fn declared_tool() -> Scenario {

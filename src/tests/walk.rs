@@ -79,7 +79,7 @@ impl Style {
 #[test]
 fn following_the_cursor_yields_each_row_once_and_every_result_parses_and_fits() {
     for_seeds(400, |rng| {
-        let (style, size, budget) = (STYLES[rng.usize(..STYLES.len())], rng.usize(1..15), rng.usize(700..4000));
+        let (style, size, budget) = (STYLES[rng.usize(..STYLES.len())], rng.usize(1..15), rng.usize(450..4000));
         let mut row = |id| {
             let most = if rng.u8(..8) == 0 { 3000 } else { 20 };
             json!({"id": id, "long": random::text(rng, most), "more": random::value(rng, 3)})
@@ -141,6 +141,13 @@ fn an_envelope_that_would_crowd_out_the_rows_is_shortened() {
     let body = json!({"data": [1, 2], "included": [[[[vec![0; 9000]]]]]});
     let outcome = Scenario::with_catalog(catalog).set("MAX_RESULT_CHARS", 2000).answering(body).call("{}");
     assert_eq!((&outcome.json()["data"], &outcome.note["shortened"]), (&json!([1, 2]), &json!(["included"])));
+}
+
+#[test]
+fn a_large_value_beside_a_few_rows_is_shortened() {
+    let outcome =
+        Scenario::new().answering(json!({"next": null, "results": [{"id": 1}], "summary": "x".repeat(60_000)})).read();
+    assert_eq!((&outcome.json()["results"], &outcome.note["shortened"]), (&json!([{"id": 1}]), &json!(["summary"])));
 }
 
 #[test]

@@ -86,7 +86,7 @@ impl<'a> Call<'a> {
         self.connect(&entry, &Arguments::read(Some(Json::parse(arguments)?))?, |call, _, target, client| {
             let body = client.get(&target.query, call.trace)?;
             (body.form == Form::Json).then_some(()).ok_or("the reply is not JSON.")?;
-            Ok(results::cleaned(Json::parse(&body.text)?, &client.mask, client.mask.zone, None))
+            Ok(results::cleaned(Json::parse(&body.text)?, &client.mask, client.mask.zone(), None))
         })
     }
 
@@ -101,7 +101,10 @@ impl<'a> Call<'a> {
         let target = Target::of(&tool, arguments)?;
         let client = Client::new(self.session, &target)?;
         if let Some(name) = results::hidden_filter(&target.query, &tool, &client.mask) {
-            return Err(format!("`{name}` is a hidden field, so it cannot filter or order. Nothing was sent.").into());
+            return Err(format!(
+                "`{name}` would filter or order by a hidden field, and so reveal it. Nothing was sent."
+            )
+            .into());
         }
         let outcome = exchange(self, &tool, &target, &client);
         outcome.map_err(|failure| Failure { text: client.mask.scrub(&failure.text).into(), ..failure })

@@ -1,6 +1,5 @@
 //! A reply's bytes as text: inflated, decoded, and told apart by kind.
 
-use std::borrow::Cow;
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -138,19 +137,27 @@ fn inflate(bytes: Vec<u8>, coding: &str) -> Result<Vec<u8>, String> {
 }
 
 fn decode(bytes: Vec<u8>, media: MediaType) -> Result<(String, Option<&'static str>), String> {
-    let named = |label: &str| {
-        Encoding::for_label(label.as_bytes()).ok_or(format!("the reply's charset `{}` is unknown.", clip(label)))
-    };
-    let (text, encoding, is_invalid) = media.parameter("charset").map_or(Ok(UTF_8), named)?.decode(&bytes);
-    let misdecoded = is_invalid.then(|| encoding.name());
-    match text {
-        Cow::Borrowed(text) if text.len() == bytes.len() => {
-            // SAFETY: `text` is a `str` that borrows all of `bytes`. This saves a copy of the body.
-            #[allow(unsafe_code)]
-            Ok((unsafe { String::from_utf8_unchecked(bytes) }, misdecoded))
-        }
-        text => Ok((text.into_owned(), misdecoded)),
+    let label = media.parameter("charset").unwrap_or("utf-8");
+    let declared =
+        Encoding::for_label(label.as_bytes()).or_else(|| Encoding::for_label(label.replace('-', "").as_bytes()));
+    // Python and MySQL have their own names for UTF-8, and ASCII reads the same in all that are in use.
+    let is_utf8 = || label.to_ascii_lowercase().replace('-', "").starts_with("utf8") || bytes.is_ascii();
+    let encoding = declared.or_else(|| is_utf8().then_some(UTF_8));
+    let encoding = encoding.ok_or_else(|| format!("the reply's charset `{}` is unknown.", clip(label)))?;
+    if encoding == UTF_8 && Encoding::for_bom(&bytes).is_none() && Encoding::utf8_valid_up_to(&bytes) == bytes.len() {
+        // SAFETY: all of it is valid UTF-8. This saves a copy of the body, and `String`'s slower check.
+        #[allow(unsafe_code)]
+        return Ok((unsafe { String::from_utf8_unchecked(bytes) }, None));
     }
+    // In pieces, because decoding all at once takes room for three times the body.
+    let (mut decoder, mut text, mut is_invalid) =
+        (encoding.new_decoder(), String::with_capacity(bytes.len() / 8 * 9), false);
+    for piece in bytes.chunks(1 << 14).chain([&[][..]]) {
+        let mut decoded = String::with_capacity(decoder.max_utf8_buffer_length(piece.len()).unwrap_or_default());
+        is_invalid |= decoder.decode_to_string(piece, &mut decoded, piece.is_empty()).2;
+        text += &decoded;
+    }
+    Ok((text, is_invalid.then(|| decoder.encoding().name())))
 }
 
 /// The target of `rel="next"` in RFC 8288's `<url>; rel="next", <url>; rel="last"`.

@@ -95,7 +95,7 @@ impl<'a> Client<'a> {
                     reply.headers.get("retry-after").map(|after| self.mask.scrub(&audit::clip(after)).into_owned());
                 let ending = retry.map(|after| format!("\nRetry-After: {after}")).unwrap_or_default();
                 let text = Body::read(reply)
-                    .map_or_else(|fault| format!("({fault})"), |body| results::mask_error(&body, &self.mask));
+                    .map_or_else(|fault| format!("({fault})"), |body| results::mask_error(body, &self.mask));
                 return Err(Failure { ending, ..refusal(&text) });
             };
             match url.resolve(location) {
@@ -103,6 +103,7 @@ impl<'a> Client<'a> {
                     return Err(refusal(&format!("over the limit of {MAX_REDIRECTS} redirects")));
                 }
                 Some(next) if self.config.base.contains(&next) => {
+                    self.mask.visit(&next.path[self.config.base.path.len()..]);
                     let mut query = Query::parse(&next.query);
                     query.0.retain(|pair| self.query_key.as_ref().is_none_or(|own| own.key != pair.key));
                     (url, redirects) = (Url { query: query.encode(), ..next }, redirects + 1);

@@ -28,7 +28,8 @@ impl Name {
             (name.word_count, name.last_but_one, name.last) = (name.word_count + 1, name.last, word);
         }
         let last = name.last.text();
-        ends_with_one |= is_credential_when_last(last) || (name.word_count, last) == (1, b"pass");
+        ends_with_one |=
+            is_credential_when_last(name.last_but_one.text(), last) || (name.word_count, last) == (1, b"pass");
         name.is_descriptive = is_descriptive(last);
         name.is_credential = !is_flag && (ends_with_one || (holds_one && !name.is_descriptive));
         name
@@ -42,13 +43,17 @@ pub fn fold(name: &str) -> String {
 
 #[rustfmt::skip]
 fn is_credential(before: &[u8], word: &[u8]) -> bool {
+    let is_plural = word.ends_with(b"s");
     let word = word.strip_suffix(b"s").filter(|stem| !stem.ends_with(b"s")).unwrap_or(word);
     // Some names have no word breaks, such as `PGPASSWORD`: the qualifier is then the word's own start.
     let qualifier = |noun: &[u8]| word.strip_suffix(noun).map(|start| if start.is_empty() { before } else { start });
     if let Some(kind) = qualifier(b"token") {
-        return !kind.ends_with(b"page") && !matches!(kind,
-            b"continuation" | b"continue" | b"cursor" | b"delta" | b"next" | b"pagination" | b"paging" | b"prev"
-            | b"previous" | b"resume" | b"resumption" | b"scroll" | b"skip" | b"starting" | b"sync");
+        let is_paging = kind.ends_with(b"page") || matches!(kind,
+            b"after" | b"backward" | b"before" | b"continuation" | b"continue" | b"cursor" | b"delta" | b"end"
+            | b"forward" | b"marker" | b"next" | b"offset" | b"pagination" | b"paging" | b"prev" | b"previous"
+            | b"resume" | b"resumption" | b"scroll" | b"skip" | b"start" | b"starting" | b"sync");
+        let is_count = is_plural && matches!(kind, b"cached" | b"completion" | b"input" | b"output" | b"prompt" | b"total");
+        return !is_paging && !is_count;
     }
     if let Some(kind) = qualifier(b"key") {
         return kind.ends_with(b"api") || matches!(kind,
@@ -59,7 +64,10 @@ fn is_credential(before: &[u8], word: &[u8]) -> bool {
             | b"webhook");
     }
     match word {
-        b"credential" | b"cred" | b"keytab" | b"mnemonic" | b"passcode" | b"passphrase" | b"psk" | b"pwd" => true,
+        b"credential" | b"cred" | b"keytab" | b"mnemonic" | b"passcode" | b"passphrase" | b"psk" | b"pwd"
+        | b"sessionid" => true,
+        b"pat" => matches!(before, b"azure" | b"github" | b"gitlab"),
+        b"seed" => matches!(before, b"mfa" | b"otp" | b"totp"),
         b"pass" => matches!(before,
             b"admin" | b"auth" | b"db" | b"ftp" | b"mail" | b"proxy" | b"root" | b"smtp" | b"user"),
         b"code" => matches!(before, b"backup" | b"recovery"),
@@ -77,24 +85,26 @@ fn starts_flag_or_count(word: &[u8]) -> bool {
         | b"require" | b"requires")
 }
 
-/// `Authorization` is a credential, and `authorization_flow` is not.
-fn is_credential_when_last(word: &[u8]) -> bool {
-    matches!(word, b"authorization" | b"bearer" | b"cookie" | b"dsn" | b"jwt" | b"otp" | b"totp")
+/// `Authorization` is a credential, and neither `authorization_flow` nor `work_authorization` is.
+fn is_credential_when_last(before: &[u8], word: &[u8]) -> bool {
+    let is_header = matches!(before, b"" | b"header" | b"http" | b"proxy" | b"x");
+    matches!(word, b"bearer" | b"cookie" | b"dsn" | b"jwt" | b"otp" | b"totp")
+        || (is_header && word == b"authorization")
 }
 
 #[rustfmt::skip]
 fn is_descriptive(word: &[u8]) -> bool {
     matches!(word,
-        b"algorithm" | b"at" | b"attribute" | b"audience" | b"available" | b"by" | b"changed" | b"count"
-        | b"created" | b"date" | b"days" | b"description" | b"display" | b"domain" | b"duration" | b"email"
-        | b"enabled" | b"endpoint" | b"expiration" | b"expired" | b"expires" | b"expiry" | b"field" | b"fields"
-        | b"file" | b"flow" | b"format" | b"id" | b"identifier" | b"ids" | b"in" | b"intent" | b"issuer" | b"kind"
-        | b"label" | b"length" | b"lifetime" | b"limit" | b"method" | b"methods" | b"mode" | b"modified" | b"name"
-        | b"names" | b"namespace" | b"on" | b"owner" | b"path" | b"pk" | b"policy" | b"provider" | b"ref"
-        | b"requests" | b"required" | b"scope" | b"scopes" | b"seconds" | b"size" | b"source" | b"stage"
-        | b"state" | b"status" | b"strength" | b"supported" | b"symbol" | b"threshold" | b"time" | b"timestamp"
-        | b"ttl" | b"type" | b"types" | b"updated" | b"uri" | b"url" | b"usage" | b"used" | b"user" | b"username"
-        | b"uuid" | b"validity" | b"version")
+        b"address" | b"algorithm" | b"amount" | b"at" | b"attribute" | b"audience" | b"available" | b"balance" | b"by"
+        | b"change" | b"changed" | b"count" | b"created" | b"date" | b"days" | b"description" | b"display" | b"domain"
+        | b"duration" | b"email" | b"enabled" | b"endpoint" | b"expiration" | b"expired" | b"expires" | b"expiry"
+        | b"field" | b"fields" | b"file" | b"flow" | b"format" | b"id" | b"identifier" | b"ids" | b"in" | b"intent"
+        | b"issued" | b"issuer" | b"kind" | b"label" | b"length" | b"lifetime" | b"limit" | b"method" | b"methods"
+        | b"mode" | b"modified" | b"name" | b"names" | b"namespace" | b"on" | b"owner" | b"path" | b"pk" | b"policy"
+        | b"price" | b"provider" | b"ref" | b"requests" | b"required" | b"scope" | b"scopes" | b"seconds" | b"size"
+        | b"source" | b"stage" | b"state" | b"status" | b"strength" | b"supported" | b"symbol" | b"threshold"
+        | b"time" | b"timestamp" | b"ttl" | b"type" | b"types" | b"updated" | b"uri" | b"url" | b"usage" | b"used"
+        | b"user" | b"username" | b"uuid" | b"validity" | b"version")
 }
 
 /// The end of a word in lower case. It needs no allocation, since every key of a reply comes here.
@@ -139,7 +149,7 @@ mod tests {
         let names = "password Password2 dbPassword PGPASSWORD pass db_pass pass_word password_hash secrets client-secret \
                      SECRET_KEY_BASE aws_secret_access_key token accessToken authtoken page_access_token id_token \
                      APIKey apikey X-API-Key api_keys API_KEY_PROD privateKeyPem private.key auth_psk key_data \
-                     Authorization Set-Cookie credentials recovery_codes connectionString";
+                     totp_seed github_pat Authorization Set-Cookie credentials recovery_codes connectionString";
         for name in names.split_whitespace() {
             assert!(names_credential(name), "{name}");
         }
@@ -150,7 +160,7 @@ mod tests {
         let names = "key keys public_key topologyKey monkey secretary tokenizer bypass pass_through boarding_pass passed address \
                      token_type token_count max_tokens has_password password_change_date secretName secretKeyRef \
                      access_key_id token_expires_at authorization_flow cookie_domain nextPageToken next_token \
-                     $skiptoken NextContinuationToken pagetoken";
+                     $skiptoken NextContinuationToken pagetoken after_token input_tokens token_amount work_authorization";
         for name in names.split_whitespace() {
             assert!(!names_credential(name), "{name}");
         }

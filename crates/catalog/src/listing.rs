@@ -24,7 +24,7 @@ const SHARED_PROPERTIES: &str = concat!(
 pub const SEARCH_OPERATIONS: Definition = Definition {
     name: "search_operations",
     description: "Finds the read operations of this API that answer a question, best first. Start here, \
-                  then use describe_operation and call_operation.",
+                  then use describe_operation and call_operation. It matches words, so if nothing fits, try others.",
     properties: r#""query":{"type":"string","description":"What you want to read, in plain words"}"#,
     required: &["query"],
 };

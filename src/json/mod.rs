@@ -126,10 +126,17 @@ pub fn compact(json: Json) -> String {
     tokens(json.text()).map(|(_, token)| token).collect()
 }
 
-/// `compact` with the white space of `model`, which has the same shape.
-pub fn respaced(compact: &str, model: &str) -> String {
+/// `compact` with the white space of `model`, which has the same shape. It ends soon after `enough` bytes.
+pub fn respaced(compact: &str, model: &str, enough: usize) -> String {
     let spaced = tokens(model).zip(tokens(compact)).flat_map(|((space, _), (_, token))| [space, token]);
-    spaced.chain([&model[model.trim_end().len()..]]).collect()
+    let mut text = String::new();
+    for piece in spaced.chain([&model[model.trim_end().len()..]]) {
+        if text.len() > enough {
+            break;
+        }
+        text += &piece[..piece.ceil_char_boundary(enough + 1)];
+    }
+    text
 }
 
 /// Each token of checked JSON, after the white space before it.

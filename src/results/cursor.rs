@@ -75,6 +75,12 @@ impl Anchor {
         Anchor { index, identity: id.map_or(content, |id| short_hash(id.text().as_bytes())), content }
     }
 
+    /// Where the next row may be, if this one is not found. A row with an id has left its place to
+    /// the next. One without may only have changed.
+    pub fn guess_next(&self) -> usize {
+        self.index.saturating_add(usize::from(self.identity == self.content))
+    }
+
     /// Where the row is now. In its old place it may have been edited. In another it must be the
     /// same, since an edit may have moved it in the order, past rows that were not yet given.
     pub fn find(&self, page: &Page, mask: &Mask) -> Option<usize> {

@@ -44,16 +44,23 @@ impl Reading<'_> {
         if wanted.is_some() && !place.is_resumed {
             select::check(&paths, || page.rows())?;
         }
-        // The envelope gets what the rows and the note leave, or half; and less while no row fits beside it.
-        let spare =
-            self.budget.saturating_sub(page.list.as_ref().map_or(0, |(list, _)| 2 * list.text().len()) + NOTE_CHARS);
-        let mut rooms =
-            [spare.max(self.budget / 2), self.budget / 4, 0].into_iter().take(if page.list.is_some() { 3 } else { 1 });
-        rooms.find_map(|room| self.write_framed(page, place, wanted, room, out)).ok_or_else(|| self.too_small())
+        // The envelope gets what the rows and the note leave, or half. It is cut further before a row is.
+        let rows_chars = page.list.as_ref().map_or(0, |(list, _)| 2 * list.text().len());
+        let most = self.budget.saturating_sub(rows_chars + NOTE_CHARS).max(self.budget / 2);
+        let tries = [(most, false), (self.budget / 4, false), (0, false), (self.budget / 4, true), (0, true)];
+        let mut tries = tries.into_iter().filter(|(room, _)| page.list.is_some() || *room == 0);
+        tries.find_map(|terms| self.write_framed(page, place, wanted, terms, out)).ok_or_else(|| self.too_small())
     }
 
     /// Writes rows in an envelope of at most `room` characters, unless not even one fits.
-    fn write_framed(&self, page: &Page, place: &Place, wanted: Wanted, room: usize, out: &mut Vec<u8>) -> Option<Note> {
+    fn write_framed(
+        &self,
+        page: &Page,
+        place: &Place,
+        wanted: Wanted,
+        (room, may_cut_row): (usize, bool),
+        out: &mut Vec<u8>,
+    ) -> Option<Note> {
         let whole = self.frame(page, &[], room)?;
         let cut = if page.links.is_empty() { whole.clone() } else { self.frame(page, &page.links, room)? };
         let frame = |count: usize| if place.skip + count < page.count { &cut } else { &whole };
@@ -95,7 +102,8 @@ impl Reading<'_> {
         }
         drop(writer);
         match page.rows().nth(place.skip) {
-            Some(row) => self.write_shortened(row, frame(1), note(1, Some(row)), wanted, out),
+            Some(row) if may_cut_row => self.write_shortened(row, frame(1), note(1, Some(row)), wanted, out),
+            Some(_) => None,
             None => {
                 let note = Some(note(0, None)).filter(|note| whole.chars + note.chars() <= self.budget)?;
                 whole.write(&[], out);
@@ -143,7 +151,7 @@ impl Reading<'_> {
         let given = place.skip + shown;
         let anchor = || last().map(|row| Anchor::of(given - 1, row, self.mask, page.zone(self.mask)));
         let cursor = |steps, anchor| Some(self.pager.cursor(steps, anchor, &self.fields, self.budget).encode());
-        let mut note = Note { shown, total: page.total, moved: place.moved, ..Note::default() };
+        let mut note = Note { shown, total: page.total, moved: place.moved, ..Note::within(self.budget) };
         match &page.next {
             _ if given < page.count => note.next_cursor = cursor(&place.steps, anchor()),
             // A numbered page starts at another row once rows come or go. Only this page can show that.

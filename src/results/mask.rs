@@ -127,7 +127,7 @@ impl<'a> Mask<'a> {
             (true, _) => Role::Credential,
             (_, b"key") if is_bare => Role::Key,
             (_, b"name" | b"key") if is_bare || is_of_setting => Role::Name,
-            (_, b"field" | b"header" | b"kind" | b"label" | b"setting" | b"type" | b"variable") if is_bare => {
+            (_, b"field" | b"header" | b"id" | b"kind" | b"label" | b"setting" | b"type" | b"variable") if is_bare => {
                 Role::Name
             }
             (_, b"value" | b"values" | b"val") if is_bare || is_of_setting => Role::Value,
@@ -143,7 +143,9 @@ impl<'a> Mask<'a> {
         let name = name.split('(').next().unwrap_or_default().trim();
         match name.rsplit_once(' ') {
             None => is_hidden(name),
-            Some((start, last)) => is_hidden(last) || (is_hidden(name) && !is_hidden(start)),
+            Some((start, last)) => {
+                is_hidden(last) || (is_hidden(name) && (!is_hidden(start) || self.role(last) == Role::Key))
+            }
         }
     }
 

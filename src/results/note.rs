@@ -20,9 +20,19 @@ pub struct Note {
     /// Why rows remain that no cursor reaches.
     #[serde(skip)]
     pub stuck: Option<String>,
+    /// Whether to leave out the words that only repeat the keys.
+    #[serde(skip)]
+    pub is_terse: bool,
 }
 
+/// Below this budget, the note's words would take the room of a row.
+const TERSE_BELOW: usize = 500;
+
 impl Note {
+    pub fn within(budget: usize) -> Self {
+        Note { is_terse: budget < TERSE_BELOW, ..Note::default() }
+    }
+
     pub fn if_needed(self) -> Option<Self> {
         self.is_needed().then_some(self)
     }
@@ -36,6 +46,7 @@ impl Note {
         struct Block<'a> {
             #[serde(flatten)]
             facts: &'a Note,
+            #[serde(skip_serializing_if = "String::is_empty")]
             note: String,
         }
         let stuck = self.stuck.as_ref().map(|why| format!("More rows remain, but a cursor cannot continue: {why}."));
@@ -43,9 +54,9 @@ impl Note {
             self.moved.then_some("The data moved since the last call: rows may be missing or repeated."),
             (!self.shortened.is_empty()).then_some("Long values were shortened to fit."),
             self.next_cursor.is_some().then_some("More rows remain: repeat the call with cursor."),
-            stuck.as_deref(),
         ];
-        let note = sentences.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        let sentences = sentences.into_iter().flatten().filter(|_| !self.is_terse).chain(stuck.as_deref());
+        let note = sentences.collect::<Vec<_>>().join(" ");
         serde_json::to_string(&Block { facts: self, note }).unwrap_or_default()
     }
 

@@ -41,7 +41,8 @@ impl Place {
                 return false;
             }
             (self.sought, self.moved) = (None, found.is_none());
-            self.skip = if page.list.is_some() { found.unwrap_or(anchor.index).saturating_add(1) } else { 0 };
+            let skip = found.map_or(anchor.guess_next(), |index| index + 1);
+            self.skip = if page.list.is_some() { skip } else { 0 };
             // It is gone, and its old place is the best guess.
             if let Some(left) = self.left.take().filter(|_| self.moved) {
                 self.steps = left;

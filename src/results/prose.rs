@@ -16,7 +16,7 @@ fn ending_name<'a>(text: &'a str, mask: &Mask) -> Option<&'a str> {
     let is_hidden = |name: &str| mask.zone().enter(mask.role(name), b'"') >= Zone::Hidden;
     let (lead, word) = text.split_at(text.trim_end_matches(is_in_name).len());
     let first = lead.strip_suffix([' ', '.']).map(|lead| lead.trim_end_matches(is_in_name).len()..lead.len());
-    let pair = || first.filter(|first| is_hidden(&text[first.start..]) && !is_hidden(&text[first.clone()]));
+    let pair = || first.filter(|first| mask.hides(&text[first.start..].replace('.', " ")));
     (word.len() > 2).then(|| if is_hidden(word) { Some(word) } else { pair().map(|first| &text[first.start..]) })?
 }
 

@@ -8,15 +8,16 @@ const PREAMBLE_ROWS: usize = 10;
 const MAX_NAME_BYTES: usize = 80;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
-/// The text with its hidden cells masked, or `None` if it has none.
-pub fn masked(text: &str, mask: &Mask) -> Option<String> {
+/// The text with its hidden cells masked, up to the row that passes `enough` bytes. `None` if no
+/// column can be hidden.
+pub fn masked(text: &str, enough: usize, mask: &Mask) -> Option<String> {
     // The right delimiter is the one that finds the most columns under a header that matters.
     let width =
         |delimiter: &u8| tables(text, *delimiter, mask).find_map(|(_, header)| header).map(|header| header.len());
     let candidates = DELIMITERS.iter().filter(|it| **it == b',' || memchr::memchr(**it, text.as_bytes()).is_some());
     let (_, &delimiter) = candidates.filter_map(|delimiter| Some((width(delimiter)?, delimiter))).max()?;
 
-    let (mut cleaned, mut any_masked) = (String::with_capacity(text.len() + text.len() / 8), false);
+    let mut cleaned = String::with_capacity(text.len().min(enough));
     let mut columns = Vec::new();
     for (row, header) in tables(text, delimiter, mask) {
         let is_header = header.is_some();
@@ -30,11 +31,13 @@ pub fn masked(text: &str, mask: &Mask) -> Option<String> {
         for (index, (cell, end)) in cells(row, delimiter).enumerate() {
             let mut sources = columns.iter().take(index + 1).skip(index.saturating_sub(extra));
             let is_hidden = !is_header && !cell.trim().is_empty() && sources.any(hides);
-            any_masked |= is_hidden;
             cleaned.extend([if is_hidden { REDACTED } else { cell }, end]);
         }
+        if cleaned.len() > enough {
+            break;
+        }
     }
-    any_masked.then_some(cleaned)
+    Some(cleaned)
 }
 
 /// Each row, with its columns if it is a header under which something may be hidden.

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::cursor::{Anchor, short_hash};
 use super::mask::{Mask, REDACTED};
 use super::note::Note;
+use super::output::MAX_CHAR_BYTES;
 use super::page::Next;
 use super::shorten::MARK;
 use super::write::cleaned;
@@ -21,7 +22,9 @@ impl Reading<'_> {
         if !self.fields.is_empty() {
             return Err("`fields` applies to JSON, and this reply is not JSON. Leave it out.".into());
         }
-        let text = masked(&mut body, self.mask)?;
+        let enough =
+            self.budget.saturating_mul(MAX_CHAR_BYTES).saturating_add(place.sought.map_or(0, |anchor| anchor.index));
+        let text = masked(&mut body, enough, self.mask)?;
         let anchor_at = |index: usize| {
             let hash = short_hash(&text.as_bytes()[..index]);
             Anchor { index, identity: hash, content: hash }
@@ -31,7 +34,7 @@ impl Reading<'_> {
         let cursor = |steps: &Query, anchor| Some(self.pager.cursor(steps, anchor, &[], self.budget).encode());
         let rest = &text[start..];
 
-        let mut note = Note { shown: rest.lines().count(), moved, ..Note::default() };
+        let mut note = Note { shown: rest.lines().count(), moved, ..Note::within(self.budget) };
         match body.next_link.as_ref().map(|link| self.pager.by_link(link, &place.steps)) {
             Some(Next::Page(steps)) => note.next_cursor = cursor(&steps, None),
             Some(Next::Stuck(why)) => note.stuck = Some(why),
@@ -57,10 +60,13 @@ impl Reading<'_> {
 
 /// An error's body as it came, but for masking.
 pub fn mask_error(mut body: Body, mask: &Mask) -> String {
-    match Json::parse(&body.text) {
-        Ok(json) => json::respaced(&cleaned(json, mask, mask.zone(), None), &body.text),
-        Err(_) => masked(&mut body, mask).unwrap_or_else(|fault| format!("{REDACTED} ({fault})")),
-    }
+    /// Nobody reads more of an error, whatever the budget.
+    const MAX_BYTES: usize = 1 << 20;
+    let text = match Json::parse(&body.text) {
+        Ok(json) => json::respaced(&cleaned(json, mask, mask.zone(), None), &body.text, MAX_BYTES),
+        Err(_) => masked(&mut body, MAX_BYTES, mask).unwrap_or_else(|fault| format!("{REDACTED} ({fault})")),
+    };
+    if text.len() > MAX_BYTES { [&text[..text.floor_char_boundary(MAX_BYTES)], MARK].concat() } else { text }
 }
 
 pub fn write_error(failure: &Failure, budget: usize, out: &mut Vec<u8>) {
@@ -73,8 +79,9 @@ pub fn write_error(failure: &Failure, budget: usize, out: &mut Vec<u8>) {
     write_quoted(first_chars(&pieces.concat(), budget), out);
 }
 
-/// Takes the body's text, so that no more than two copies of it exist at once.
-fn masked(body: &mut Body, mask: &Mask) -> Result<String, String> {
+/// Takes the body's text, so that no more than two copies of it exist at once. CSV may end soon
+/// after `enough` bytes.
+fn masked(body: &mut Body, enough: usize, mask: &Mask) -> Result<String, String> {
     let mut text = std::mem::take(&mut body.text);
     if let Cow::Owned(scrubbed) = mask.scrub(&text) {
         text = scrubbed;
@@ -87,7 +94,7 @@ fn masked(body: &mut Body, mask: &Mask) -> Result<String, String> {
         ));
     }
     if matches!(body.form, Form::Csv | Form::Plain) {
-        text = table::masked(&text, mask).unwrap_or(text);
+        text = table::masked(&text, if body.form == Form::Csv { enough } else { usize::MAX }, mask).unwrap_or(text);
     }
     if body.form != Form::Csv {
         text = prose::masked(&text, mask).unwrap_or(text);

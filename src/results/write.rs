@@ -150,7 +150,8 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                 written.end = self.out.bytes.len();
                 size
             };
-            if matches!(role, Role::Name | Role::Key | Role::Value) && zone <= Zone::Hidden {
+            let may_pair = matches!(role, Role::Key | Role::Value) || (role == Role::Name && first == b'"');
+            if may_pair && zone <= Zone::Hidden {
                 has_value |= role != Role::Name && inner < Zone::Hidden;
                 self.marks.push(Mark { role, value: self.scan.between(start, self.scan.at), written });
             }

@@ -24,8 +24,14 @@ fn strings_under_names_of_credentials_are_masked_at_any_depth() {
 
 #[test]
 fn a_value_beside_such_a_name_is_masked_in_either_order() {
-    masks("a", r#"[{"name":"DB_PASSWORD","value":"x"},{"value":["x"],"Key":"api_key"},{"name":"PORT","value":"80"}]"#);
-    masks("a", r#"[{"name":"Deploy token","key":"x"},{"name":"Password reset emails","value":"on"}]"#);
+    masks(
+        "a",
+        r#"[{"name":"DB_PASSWORD","value":"x"},{"value":["x"],"Key":"api_key"},{"id":"smtp_pass","value":"x"},{"name":"PORT","value":"80"}]"#,
+    );
+    masks(
+        "a",
+        r#"[{"name":"Deploy token","key":"x"},{"name":"Secret key","value":"x"},{"name":"Password reset emails","value":"on"}]"#,
+    );
     let gateway = Scenario::new().answering(r#"[{"value":"x","name":"DB_PASSWORD"}]"#);
     assert_eq!(gateway.call(json!({"path": "a", "fields": ["value"]})).text, r#"[{"value":"[redacted]"}]"#);
 }

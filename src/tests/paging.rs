@@ -63,7 +63,8 @@ fn an_edit_of_the_last_row_in_its_place_is_no_move() {
 
 #[test]
 fn a_last_row_that_is_gone_or_was_reordered_is_reported() {
-    assert_eq!(after(THREE_ROWS, |rows| drop(rows.remove(2))).note["moved"], true);
+    let second = after(THREE_ROWS, |rows| drop(rows.remove(2)));
+    assert_eq!((ids(&second)[0], &second.note["moved"]), (4, &json!(true)));
     let edited_and_reordered = |rows: &mut Vec<Value>| {
         rows.swap(2, 4);
         rows[4]["pad"] = json!("new");

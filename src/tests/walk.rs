@@ -79,7 +79,7 @@ impl Style {
 #[test]
 fn following_the_cursor_yields_each_row_once_and_every_result_parses_and_fits() {
     for_seeds(400, |rng| {
-        let (style, size, budget) = (STYLES[rng.usize(..STYLES.len())], rng.usize(1..15), rng.usize(450..4000));
+        let (style, size, budget) = (STYLES[rng.usize(..STYLES.len())], rng.usize(1..15), rng.usize(350..4000));
         let mut row = |id| {
             let most = if rng.u8(..8) == 0 { 3000 } else { 20 };
             json!({"id": id, "long": random::text(rng, most), "more": random::value(rng, 3)})
@@ -148,6 +148,19 @@ fn a_large_value_beside_a_few_rows_is_shortened() {
     let outcome =
         Scenario::new().answering(json!({"next": null, "results": [{"id": 1}], "summary": "x".repeat(60_000)})).read();
     assert_eq!((&outcome.json()["results"], &outcome.note["shortened"]), (&json!([{"id": 1}]), &json!(["summary"])));
+}
+
+#[test]
+fn a_long_table_is_masked_in_every_part() {
+    let table = |cell: &str| format!("id,password\n{}", String::from_iter((0..900).map(|id| format!("{id},{cell}\n"))));
+    let served = table("hunter2");
+    let gateway = Scenario::new()
+        .set("MAX_RESULT_CHARS", 600)
+        .api(move |_| reply(200, &[("content-type", "text/csv")], &*served));
+    assert_eq!(
+        String::from_iter(gateway.walk(json!({"path": "a"})).into_iter().map(|it| it.text)),
+        table("[redacted]")
+    );
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn actual_form(declared: Form, text: &str) -> Form {
         Some(b'<') if starts_with(b"<!doctype html") || starts_with(b"<html") => Form::Html,
         Some(b'<') if declared == Form::Plain => Form::Other,
         Some(b'{' | b'[') if declared != Form::Json && Json::parse(text).is_ok() => Form::Json,
-        Some(b'{') if declared == Form::Plain => Form::Other,
+        _ if declared == Form::Plain && (starts_with(b"{") || starts_with(b"[{")) => Form::Other,
         _ => declared,
     }
 }

@@ -137,13 +137,7 @@ fn inflate(bytes: Vec<u8>, coding: &str) -> Result<Vec<u8>, String> {
 }
 
 fn decode(bytes: Vec<u8>, media: MediaType) -> Result<(String, Option<&'static str>), String> {
-    let label = media.parameter("charset").unwrap_or("utf-8");
-    let declared =
-        Encoding::for_label(label.as_bytes()).or_else(|| Encoding::for_label(label.replace('-', "").as_bytes()));
-    // Python and MySQL have their own names for UTF-8, and ASCII reads the same in all that are in use.
-    let is_utf8 = || label.to_ascii_lowercase().replace('-', "").starts_with("utf8") || bytes.is_ascii();
-    let encoding = declared.or_else(|| is_utf8().then_some(UTF_8));
-    let encoding = encoding.ok_or_else(|| format!("the reply's charset `{}` is unknown.", clip(label)))?;
+    let encoding = media.parameter("charset").map_or(Ok(UTF_8), |label| encoding(label, &bytes))?;
     if encoding == UTF_8 && Encoding::for_bom(&bytes).is_none() && Encoding::utf8_valid_up_to(&bytes) == bytes.len() {
         // SAFETY: all of it is valid UTF-8. This saves a copy of the body, and `String`'s slower check.
         #[allow(unsafe_code)]
@@ -158,6 +152,14 @@ fn decode(bytes: Vec<u8>, media: MediaType) -> Result<(String, Option<&'static s
         text += &decoded;
     }
     Ok((text, is_invalid.then(|| decoder.encoding().name())))
+}
+
+fn encoding(label: &str, bytes: &[u8]) -> Result<&'static Encoding, String> {
+    // Python and MySQL have their own spellings, and ASCII reads the same in all charsets that are in use.
+    let spelling = label.to_ascii_lowercase().replace('-', "");
+    let named = [label, &spelling].iter().find_map(|label| Encoding::for_label(label.as_bytes()));
+    let encoding = named.or_else(|| (spelling.starts_with("utf8") || bytes.is_ascii()).then_some(UTF_8));
+    encoding.ok_or_else(|| format!("the reply's charset `{}` is unknown.", clip(label)))
 }
 
 /// The target of `rel="next"` in RFC 8288's `<url>; rel="next", <url>; rel="last"`.

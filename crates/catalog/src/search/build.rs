@@ -1,10 +1,10 @@
 //! Weighs every word of every tool, once, when the catalog is compiled.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Document;
 use super::index::{self, DEPRECATED, Posting, READS_ONE};
-use super::synonyms::GROUPS;
+use super::vocabulary;
 use super::words::{abbreviation, initials, is_filler, split, stem_of, term};
 
 /// How much a word counts in each field. The subject is the path's last fixed segment.
@@ -18,6 +18,9 @@ const ARGUMENT: f32 = 0.6;
 /// A word's further fields add this part of their weight.
 const REPEAT: f32 = 0.1;
 const SYNONYM: f32 = 0.65;
+const HINT: f32 = 0.5;
+/// For a word that the API itself uses as a name, and so more likely means just that.
+const RIVAL_HINT: f32 = 0.3;
 /// How much the rest of the path is part of what a tool is about, beside its subject.
 const PATH_SHARE: f32 = 0.25;
 /// A gain's unit, as the index stores whole numbers.
@@ -48,11 +51,8 @@ pub fn build(documents: &[Document]) -> Vec<u8> {
         let found = frequency.get(stem_of(term)).copied().unwrap_or(0.0).max(1.0);
         (1.0 + (documents.len() as f32 - found + 0.5) / (found + 0.5)).ln()
     };
-    let groups: Vec<Vec<_>> = GROUPS.iter().map(|group| group.split(' ').map(term).collect()).collect();
-    let mut synonyms = HashMap::<&str, Vec<&str>>::new();
-    for group in &groups {
-        group.iter().for_each(|word| synonyms.entry(word).or_default().extend(group.iter().map(String::as_str)));
-    }
+    let synonyms = vocabulary::read();
+    let named: HashSet<_> = all.iter().flatten().filter(|(_, it)| it.gain >= TAG).map(|(term, _)| term).collect();
 
     let mut postings = BTreeMap::<&str, Vec<Posting>>::new();
     for (document, terms) in (0..).zip(&all) {
@@ -72,8 +72,15 @@ pub fn build(documents: &[Document]) -> Vec<u8> {
         for (term, weights) in terms {
             let share = if weights.is_alias { weights.share } else { weights.share * rarity(term) / whole };
             add(term.as_str(), weights.gain, rarity(term), share);
-            for synonym in synonyms.get(term.as_str()).into_iter().flatten().filter(|_| weights.gain >= DESCRIPTION) {
-                add(synonym, weights.gain * SYNONYM, rarity(term).min(rarity(synonym)), share * SYNONYM);
+            for synonym in synonyms.get(term).into_iter().flatten() {
+                let (least, part) = match (synonym.is_hint, named.contains(&synonym.term)) {
+                    (false, _) => (DESCRIPTION, SYNONYM),
+                    (true, false) => (TAG, HINT),
+                    (true, true) => (TAG, RIVAL_HINT),
+                };
+                if weights.gain >= least {
+                    add(&synonym.key, weights.gain * part, rarity(term).min(rarity(&synonym.term)), share * part);
+                }
             }
         }
     }
@@ -144,7 +151,11 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
         for (alias, gain, share) in pairs.chain([(subject.concat(), SUBJECT, 1.0), (initials(&subject), INITIALS, 1.0)])
         {
             if let Some(alias) = stems.of(alias) {
-                terms.entry(alias).or_insert(Weights { gain, share, is_alias: true });
+                // A description that says "balancesheet" must not make the subject count for less.
+                let weights = terms.entry(alias).or_default();
+                if weights.gain < gain {
+                    *weights = Weights { gain, share, is_alias: true };
+                }
             }
         }
     }

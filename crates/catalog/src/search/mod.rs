@@ -9,7 +9,7 @@ mod index;
 mod question;
 mod rank;
 #[cfg(feature = "compile")]
-mod synonyms;
+mod vocabulary;
 mod words;
 
 #[cfg(feature = "compile")]
@@ -57,6 +57,7 @@ mod tests {
             ("who is in this team", "teams/{id}/members"),
             ("list all teams", "teams"),
             ("details of one team", "teams/{id}"),
+            ("team 12", "teams/{id}"),
             ("repositories of a team", "teams/{id}/repos"),
             ("POLICY", "policies"),
             ("an address", "addresses"),
@@ -72,6 +73,29 @@ mod tests {
         for (question, path) in cases {
             assert_eq!(rank(&index(), question).first().map(|at| PATHS[*at as usize]), Some(path), "{question}");
         }
+    }
+
+    fn found(paths: &[&'static str], description: &str, question: &str) -> Vec<&'static str> {
+        let document = |path| Document { name: "get", description, path, tags: Vec::new(), args: Vec::new() };
+        let index = build(&paths.iter().copied().map(document).collect::<Vec<_>>());
+        rank(&index, question).into_iter().map(|at| paths[at as usize]).collect()
+    }
+
+    #[test]
+    fn an_everyday_word_finds_the_apis_own_but_never_beats_it() {
+        let paths = ["disputes", "chargebacks", "refunds", "invoices", "leave-types", "time-off"];
+        assert_eq!(found(&paths, "", "chargebacks"), ["chargebacks", "disputes", "refunds"]);
+        assert_eq!(found(&paths, "", "who got their money back"), ["refunds"]);
+        assert_eq!(found(&paths, "", "what is unpaid"), ["invoices"]);
+        assert_eq!(found(&paths, "", "who is sick")[0], "time-off");
+        assert_eq!(found(&["unpaid"], "", "invoices"), [""; 0]);
+    }
+
+    #[test]
+    fn a_subject_spelt_as_one_word_in_a_description_is_still_the_subject() {
+        let paths = ["reports", "reports/BalanceSheet"];
+        assert_eq!(found(&paths, "The balancesheet", "balancesheet")[0], paths[1]);
+        assert_eq!(found(&paths, "The balancesheet", "liabilities"), [paths[1]]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! What a question asks for.
 
-use super::words::{abbreviation, initials, is_among, is_filler, split, term};
+use super::words::{abbreviation, indirect, initials, is_among, is_filler, split, term};
 
 /// A longer question is read only this far, which bounds the work.
 const MAX_BYTES: usize = 1024;
@@ -8,7 +8,8 @@ const MAX_WORDS: usize = 24;
 
 /// Words that are more often the way of asking than the thing asked for.
 const WEAK: &str = "all configured current currently data defined detail details every find id info information \
-    installed latest me name new now recent recently right running still use";
+    installed last latest me month morning much name new newest next now quarter recent recently right running \
+    still today tomorrow use week year yesterday yet";
 const WEAK_WEIGHT: f32 = 0.35;
 /// "Who" asks for users or members, unless the rest of the question names something better.
 const WHO_WEIGHT: f32 = 0.7;
@@ -50,10 +51,16 @@ impl Question {
             let weights = [(is_weak, WEAK_WEIGHT), (word == "who", WHO_WEIGHT), (modifies, MODIFIER_WEIGHT)];
             let weight = weights.iter().find(|(applies, _)| *applies).map_or(1.0, |(_, weight)| *weight);
             if words.iter().all(|known| known.term != term) {
-                words.push(Word { term, phrases: phrases(&all[position..]), weight, is_context });
+                let mut phrases = phrases(&all[position..]);
+                // Both words of "money back" are answered by a refund.
+                phrases.extend(position.checked_sub(1).map(|before| indirect(&joined(&all[before..=position]))));
+                words.push(Word { term, phrases, weight, is_context });
             }
         }
-        let says_one = all.iter().any(|word| is_among("a an describe details id one read single this", word));
+        // "Order 1042" is one order.
+        let is_number = |word: &str| word.bytes().all(|it| it.is_ascii_digit());
+        let says_one =
+            all.iter().any(|it| is_among("a an describe details id one read single this", it) || is_number(it));
         Question { words, wants_one: says_one && !wants_many }
     }
 }
@@ -66,6 +73,13 @@ fn phrases(words: &[String]) -> Vec<String> {
     let is_name =
         |run: &&[String]| run.iter().enumerate().all(|(at, it)| !is_filler(it) || at + 2 == run.len() && it == "of");
     let runs = [2, 3].into_iter().filter_map(|length| words.get(..length)).filter(is_name);
-    let joined = words.get(..2).map(|pair| term(&pair.concat()));
-    joined.into_iter().chain(runs.map(|run| abbreviation(&initials(run)))).collect()
+    let mut phrases: Vec<_> = runs.map(|run| abbreviation(&initials(run))).collect();
+    if let Some(pair) = words.get(..2).map(joined) {
+        phrases.extend([indirect(&pair), pair]);
+    }
+    phrases
+}
+
+fn joined(words: &[String]) -> String {
+    term(&words.concat())
 }

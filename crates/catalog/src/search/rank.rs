@@ -2,7 +2,7 @@
 
 use super::index::{DEPRECATED, Index, READS_ONE};
 use super::question::{Question, Word};
-use super::words::stem_of;
+use super::words::{indirect, stem_of};
 
 /// A word matches a longer or shorter one, as `config` does `configuration`, from this length.
 const SHORTEST_PREFIX: usize = 4;
@@ -75,7 +75,9 @@ fn look_up(index: &Index, word: &Word, best: &mut [Match]) {
         }
     };
     let stem = stem_of(&word.term);
-    find(&word.term[..=stem.len()], &|term| if term == word.term.as_bytes() { 1.0 } else { STEM_WEIGHT });
+    for whole in [&word.term, &indirect(&word.term)] {
+        find(&whole[..=stem_of(whole).len()], &|term| if term == whole.as_bytes() { 1.0 } else { STEM_WEIGHT });
+    }
     if stem.len() >= SHORTEST_PREFIX {
         find(stem, &|_| PREFIX_WEIGHT);
     }

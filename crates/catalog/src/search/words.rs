@@ -65,6 +65,11 @@ pub fn abbreviation(letters: &str) -> String {
     ["^", letters, " "].concat()
 }
 
+/// A term as the index holds it for a tool that has only a synonym. Kept apart, it matches no longer or shorter word.
+pub fn indirect(term: &str) -> String {
+    ["~", term].concat()
+}
+
 pub fn initials(words: &[String]) -> String {
     words.iter().filter_map(|word| word.chars().next()).collect()
 }

@@ -21,8 +21,25 @@ pub fn is_among(words: &str, word: &str) -> bool {
 
 /// The lower-case words at the start of a name or a sentence.
 pub fn words(text: &str) -> Vec<String> {
-    let snake = start(text, 200).to_snake_case();
+    let snake = with_whole_plurals(start(text, 200)).to_snake_case();
     snake.split('_').filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
+/// `IDs` as `IDS`, which would otherwise be read as `I` and `Ds`. `PDFAsText` has no plural.
+fn with_whole_plurals(text: &str) -> String {
+    let (mut whole, mut capitals) = (String::new(), 0);
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        let is_small_word = capitals > 3 && whole.ends_with(['A', 'I']) && rest.starts_with(char::is_uppercase);
+        let is_plural = c == 's' && capitals > 1 && !rest.starts_with(char::is_lowercase) && !is_small_word;
+        if is_plural {
+            whole.push_str("S ");
+        } else {
+            whole.push(c);
+        }
+        capitals = if c.is_ascii_uppercase() { capitals + 1 } else { 0 };
+    }
+    whole
 }
 
 pub fn start(text: &str, chars: usize) -> &str {

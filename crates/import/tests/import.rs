@@ -141,6 +141,12 @@ mod naming {
     }
 
     #[test]
+    fn the_plural_of_an_abbreviation_is_one_word() {
+        let ids = ["getHTTPStatusForIDs", "listAPIsByURLs", "getPDFAsText", "listAPIUsers"].map(Some);
+        assert_eq!(names(&ids), ["get_http_status_for_ids", "list_apis_by_urls", "get_pdf_as_text", "list_api_users"]);
+    }
+
+    #[test]
     fn a_description_is_short_plain_and_never_empty() {
         let cases = [
             (json!({"operationId": "orders_list"}), "List orders."),
@@ -361,6 +367,12 @@ mod choosing {
             ("/me/cli", one("access_token expires_in token_type")),
             ("/db/{id}/root", says("Get the root password of a database")),
             ("/me/pat", id("getPersonalAccessToken")),
+            ("/actuator/env", one("activeProfiles defaultProfiles propertySources")),
+            ("/actuator/env/{name}", json!({})),
+            ("/actuator/configprops", json!({})),
+            ("/apps/{id}/env-vars", many("id name value")),
+            ("/ssh-keys", many("id name private_key")),
+            ("/vms/{id}/ssh-key", json!({})),
             ("/me/recovery-codes", json!({})),
             ("/vault/unlocking", one("UnlockKey")),
             ("/me/totp/setup", one("secret qr uri")),
@@ -376,6 +388,13 @@ mod choosing {
             ("/boxes/{id}/exec", json!({})),
             ("/proxy/{rest}", json!({})),
             ("/sources/{id}/proxy/api/query", json!({})),
+            ("/forward/{path}", json!({})),
+            ("/fetch", json!({"summary": "Fetch a page", "parameters": [query("url", json!({"type": "string"}))]})),
+            ("/fetch?url={url}", json!({})),
+            ("/relay", json!({"parameters": [query("targetUri", json!({"type": "string"}))]})),
+            ("/force-stop", json!({})),
+            ("/pay-invoices", json!({})),
+            ("/next-stop", says("Cancel the next stop")),
             ("/deleteUser", json!({})),
             ("/cache", says("Clears the cache")),
             ("/bye", says("Logs out the user")),
@@ -398,6 +417,8 @@ mod choosing {
             ("/watch/pods", id("watchPods")),
             ("/terminal", json!({"responses": {"101": {}}})),
             ("/chat/ws", json!({})),
+            ("/ws/chat", json!({})),
+            ("/websocket/rooms/{id}", id("getRoom")),
         ];
         let files = [
             ("/invoice", media("application/pdf")),
@@ -461,6 +482,18 @@ mod choosing {
                 json!({"responses": replies(json!({"properties": {"total_tokens": {"type": "integer"}}}))}),
             ),
             ("/users/{id}/keys", with(many("id key"), "summary", json!("List public keys"))),
+            ("/ssh-keys", json!({})),
+            ("/ssh-keys/{id}", with(one("id title key"), "operationId", json!("getSSHKey"))),
+            ("/user/gpg_keys", many("id key")),
+            ("/pay-slips", json!({})),
+            ("/pay-runs", with(id("pay_runs"), "summary", json!("Pay Runs"))),
+            ("/next-stop", json!({})),
+            ("/last-sync", says("When it last ran")),
+            ("/ws/2/artists", many("id name")),
+            ("/actuator/health", json!({})),
+            ("/env/{id}", one("id name region")),
+            ("/forward/{id}", one("id from to")),
+            ("/bookmarks", json!({"parameters": [query("url", json!({"type": "string"}))]})),
             ("/secretaries", json!({})),
             ("/keywords", json!({})),
             ("/login-history", json!({})),

@@ -1,9 +1,10 @@
 //! Replies that cannot become a tool's result: they do not end, or are not text, or are not data.
 
-use super::signs::{Signs, ends_with, has, spells, starts_with};
+use super::signs::{READS, Signs, ends_with, has, spells, starts_with};
 use crate::prose::is_among;
 
 const STREAMS: &str = "eventstream firehose follow longpoll sse stream streaming tail watch websocket websockets ws";
+const SOCKETS: &str = "socketio sockjs sse websocket websockets ws wss";
 /// Parts of media types.
 const STREAM_TYPES: [&str; 5] = ["event-stream", "json-seq", "mixed-replace", "ndjson", "stream+json"];
 const TEXT_TYPES: [&str; 9] = ["+xml", "/xml", "csv", "javascript", "json", "openapi", "toml", "urlencoded", "yaml"];
@@ -14,7 +15,7 @@ pub fn is_stream(signs: &Signs) -> bool {
     let media = &signs.reply.media_types;
     let has_stream_type = media.iter().any(|media| STREAM_TYPES.iter().any(|it| media.contains(it)));
     let upgrades = signs.reply.statuses.contains(&"101") && signs.reply.schema.is_none();
-    if upgrades || has_stream_type && !media.iter().any(|it| it == "application/json") {
+    if upgrades || is_under_socket(signs) || has_stream_type && !media.iter().any(|it| it == "application/json") {
         return true;
     }
     let says_so = |text: &Vec<String>| {
@@ -28,6 +29,13 @@ pub fn is_stream(signs: &Signs) -> bool {
     };
     let is_in_path = spells(signs.last_segment(), STREAMS) && !signs.is_record();
     (is_in_path || is_in_text && !signs.segments.iter().any(is_noun)) && !(signs.is_list() && signs.says_read())
+}
+
+/// `/ws` also stands for "web service", but then the reply is described, or the summary says "get".
+fn is_under_socket(signs: &Signs) -> bool {
+    signs.segments.iter().any(|segment| spells(segment, SOCKETS))
+        && signs.is_shapeless()
+        && (!starts_with(&signs.summary, READS) || has(&signs.summary, "socket websocket"))
 }
 
 pub fn is_file(signs: &Signs) -> bool {

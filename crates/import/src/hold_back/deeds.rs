@@ -19,11 +19,24 @@ const ORDERS: &str = "ban block change charge clone complete copy exchange forwa
 /// What is kept about a deed, as against the deed.
 const TOPICS: &str = "config configuration count date dates details events history info log logs metrics options \
     policy preview progress reasons result results schedule settings state stats status summary time url";
+/// A verb that follows one of these is a noun.
+const ADJECTIVES: &str =
+    "bus current daily final first last latest monthly nearest next previous recent upcoming weekly";
+/// Verbs that are nouns before one of the next list.
+const MODIFIERS: &str = "checkout deploy end launch login merge pay run signup start stop";
+const MODIFIED: &str = "attempts calendar calendars cycles day days grade grades period periods rate rates runs scale \
+    scales slip slips stub stubs times types windows";
+const RELAYS: &str = "crawl curl fetch forward passthrough passthru proxy relay scrape tunnel unfurl";
+const ADDRESSES: &str = "dest destination endpoint host href link path rest target upstream uri url urls";
 
 pub fn acts(signs: &Signs) -> bool {
     let last = signs.last_segment();
-    if is_proxy(signs) {
+    if is_proxy(signs) || is_relay(signs) {
         return true;
+    }
+    let is_thing = names_thing(last);
+    if is_thing && [&signs.summary, &signs.id].iter().all(|text| text.is_empty() || text.starts_with(last)) {
+        return false;
     }
     // drf-yasg calls any GET with no argument a list, `/logout` too.
     let may_be_listed = signs.has_records || spells(last, "proxy") || !spells(last, DEEDS);
@@ -45,15 +58,27 @@ pub fn acts(signs: &Signs) -> bool {
     // In `delete_user` the verb is the deed; in `login_history` it only says whose history.
     let is_collection = signs.is_collection() && !id_orders && !has(last, DEEDS);
     let is_topic = signs.is_list() || is_collection || last.len() > 1 && ends_with(last, TOPICS);
-    let is_named_so = id_orders || last.first().into_iter().chain(last.last()).any(|word| is_deed(word));
+    let is_named_so = id_orders || !is_thing && last.first().into_iter().chain(last.last()).any(|word| is_deed(word));
     spells(last, DEEDS) || is_named_so && !is_topic && !is_query && !signs.says_read()
 }
 
 /// A proxy cannot describe its reply. A record about a proxy can.
 fn is_proxy(signs: &Signs) -> bool {
     let is_in_path = signs.segments.iter().any(|segment| spells(segment, "proxy"));
-    let is_shapeless = signs.fields.is_empty() && !signs.is_list();
-    is_in_path && is_shapeless && (spells(signs.last_segment(), "proxy") || !signs.says_read())
+    is_in_path && signs.is_shapeless() && (spells(signs.last_segment(), "proxy") || !signs.says_read())
+}
+
+/// The caller says where the API is to send a request. `/bookmarks?url=` only filters.
+fn is_relay(signs: &Signs) -> bool {
+    let last = signs.last_segment();
+    let is_named_so = spells(last, RELAYS) || starts_with(last, RELAYS) && ends_with(last, ADDRESSES);
+    is_named_so && signs.arguments.iter().any(|name| ends_with(name, ADDRESSES))
+}
+
+/// `next-stop` and `pay-slips` name things, where `force-stop` and `pay-invoices` give orders.
+fn names_thing(segment: &[String]) -> bool {
+    segment.len() > 1
+        && (starts_with(segment, ADJECTIVES) || starts_with(segment, MODIFIERS) && ends_with(segment, MODIFIED))
 }
 
 /// Whether the summary is an order, as "Delete the cache" is, and not a title such as "Login history".

@@ -11,6 +11,7 @@ const STORES: &str = "credential credentials secret secrets";
 /// Fields that, under a credential's name, would hold the credential itself.
 const CARRIERS: &str = "code codes content contents data hash key keys material payload pem plain plaintext raw \
     result seed sha1 text value values";
+const ENVIRONMENTS: &str = "configprops dotenv env environ environmentvariables envvars phpinfo";
 const HARMLESS_KEYS: &str = "gpg jwk jwks label labels pgp public publishable ssh tag tags";
 
 pub fn returns_secret(signs: &Signs) -> bool {
@@ -20,7 +21,28 @@ pub fn returns_secret(signs: &Signs) -> bool {
         || spells(last, STORES)
         || has(&signs.summary, "decrypted unmasked")
         || is_grant(signs)
-        || is_about_credential(signs) && !shows_none(signs)
+        || dumps_settings(signs)
+        || is_about_credential(signs) && !shows_none(signs) && !lists_public_keys(signs)
+}
+
+/// A process's environment holds its credentials, under names that masking cannot all know.
+fn dumps_settings(signs: &Signs) -> bool {
+    let last = signs.last_segment();
+    let is_diagnostic = signs.segments.iter().any(|segment| spells(segment, "actuator debug manage management"));
+    spells(last, ENVIRONMENTS) && (is_diagnostic || !shows_none(signs))
+        || is_diagnostic && spells(last, "httpexchanges httptrace")
+}
+
+/// An account's SSH or GPG keys are the public halves, unless something says otherwise.
+fn lists_public_keys(signs: &Signs) -> bool {
+    let names_them = signs
+        .last_segment()
+        .concat()
+        .strip_suffix("keys")
+        .is_some_and(|kind| ["gpg", "pgp", "public", "ssh"].iter().any(|public| kind.ends_with(public)));
+    let fields: Vec<_> = signs.fields.iter().map(|(name, _)| words(name)).collect();
+    let mut texts = signs.segments.iter().chain(&fields).chain([&signs.id, &signs.summary, &signs.description]);
+    names_them && !texts.any(|text| has(text, "passphrase pem private privatekey") || has(text, STORES))
 }
 
 /// A reply of nothing but a credential and its terms, such as `access_token` and `expires_in`.

@@ -1,7 +1,7 @@
 //! What an operation says of itself, as lower-case words.
 
 use super::records::Records;
-use crate::description::{Operation, literal};
+use crate::description::{Operation, holes, literal};
 use crate::prose::{self, is_among, words};
 use crate::reply::Reply;
 use crate::schema::Schema;
@@ -22,6 +22,8 @@ pub struct Signs<'a> {
     pub has_records: bool,
     /// Whether the schema is that of the parent's record, and so may say nothing of this reply.
     pub has_borrowed_schema: bool,
+    /// The names of its parameters, of any place.
+    pub arguments: Vec<Vec<String>>,
     pub id: Vec<String>,
     /// The description, where there is no summary.
     pub summary: Vec<String>,
@@ -38,6 +40,8 @@ impl<'a> Signs<'a> {
         let last = operation.segments().rfind(|segment| !is_format(segment));
         let text = |key| words(&prose::written(operation, key).unwrap_or_default());
         let description = text("description");
+        let in_path = operation.path.split(['?', '&']).skip(1).filter_map(|pair| pair.split('=').next());
+        let declared = operation.known_parameters().iter().map(|parameter| parameter.name);
         Signs {
             reply: &operation.reply,
             fields: operation.reply.subject.as_ref().map(Schema::properties).unwrap_or_default(),
@@ -46,6 +50,7 @@ impl<'a> Signs<'a> {
             follows_argument: operation.segments().nth_back(1).is_some_and(|it| it.starts_with('{')),
             has_records: records.are_under(operation),
             has_borrowed_schema: records.lends_schema_to(operation),
+            arguments: holes(operation.path).chain(in_path).chain(declared).map(words).collect(),
             id: own_id(operation),
             summary: Some(text("summary")).filter(|it| !it.is_empty()).unwrap_or_else(|| description.clone()),
             description,
@@ -58,6 +63,10 @@ impl<'a> Signs<'a> {
 
     pub fn is_list(&self) -> bool {
         self.reply.rows.is_some()
+    }
+
+    pub fn is_shapeless(&self) -> bool {
+        self.fields.is_empty() && !self.is_list()
     }
 
     /// Whether this reads one record of a collection, whose name is then a noun whatever it looks like.

@@ -52,6 +52,18 @@ def test_an_edited_catalog_is_replaced_only_with_force(tmp_path):
     assert catalog.read_text() == fresh
 
 
+def test_init_takes_the_options_of_import(tmp_path):
+    options = ["--include", "*,logout", "--exclude", "/things", "--auth", "token", "--base-url", "http://127.0.0.1:9"]
+    run_import(tmp_path, SMALL, *options)
+    run(DIST / "porthole", "init", "shop", "--from", "openapi.json", *options, cwd=tmp_path)
+    catalog = (tmp_path / "shop/catalog.toml").read_text()
+    assert catalog == (tmp_path / "catalog.toml").read_text()
+    assert [tool["name"] for tool in tomllib.loads(catalog)["tool"]] == ["logout"]
+    with_header = ["init", "other", "--from", "openapi.json", "--header", "A: b"]
+    assert "--header is for a URL" in run(DIST / "porthole", *with_header, cwd=tmp_path, status=1)
+    assert "--from" in run(DIST / "porthole", "init", "other", *options, cwd=tmp_path, status=2)
+
+
 def test_a_file_that_is_no_description_writes_nothing(tmp_path):
     assert "not an OpenAPI description" in run_import(tmp_path, {"name": "package"}, status=1)
     assert not (tmp_path / "catalog.toml").exists()

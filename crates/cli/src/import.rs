@@ -22,6 +22,19 @@ pub struct Args {
     /// Where to write the catalog
     #[arg(short, long, value_name = "CATALOG")]
     output: PathBuf,
+    #[command(flatten)]
+    choices: Choices,
+    /// Add the api_request tool, which reads any path: those held back or excluded too
+    #[arg(long)]
+    api_request: bool,
+    /// Replace the output even if it was edited
+    #[arg(long)]
+    force: bool,
+}
+
+/// The options that `init --from` shares.
+#[derive(clap::Args)]
+pub struct Choices {
     /// Take only operations with this tag, name or /path, in which * matches any run. An exact name
     /// also takes one that is held back. Repeat it, or use commas
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
@@ -38,31 +51,24 @@ pub struct Args {
     /// A header for fetching a protected URL. It is not written to the catalog
     #[arg(short = 'H', long, value_name = "NAME: VALUE")]
     header: Vec<String>,
-    /// Add the api_request tool, which reads any path: those held back or excluded too
-    #[arg(long)]
-    api_request: bool,
-    /// Replace the output even if it was edited
-    #[arg(long)]
-    force: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { spec, output, include, exclude, auth, base_url, header, api_request, force } = args;
+    let Args { spec, output, choices, api_request, force } = args;
     ensure!(
         force || is_replaceable(&output),
         "{} exists, and was edited or not written by an import; name another output, or replace it with --force",
         output.display()
     );
-    let options = Options { include, exclude, auth, base_url, api_request, fetched_from: None };
-    let Import { catalog, report } = import(&spec, &header, options)?;
+    let Import { catalog, report } = import(&spec, choices, api_request)?;
     files::write_atomically(&output, catalog.as_bytes())?;
     println!("{report}\nWrote {0}. Read it, then: porthole pack {0} -o gateway.wasm", output.display());
     Ok(())
 }
 
-/// Imports with the default options, and prints the report.
-pub fn catalog_text(spec: &str) -> Result<String> {
-    let Import { catalog, report } = import(spec, &[], Options::default())?;
+/// Imports, and prints the report.
+pub fn catalog_text(spec: &str, choices: Choices) -> Result<String> {
+    let Import { catalog, report } = import(spec, choices, false)?;
     println!("{report}");
     Ok(catalog)
 }
@@ -71,13 +77,15 @@ fn is_replaceable(output: &Path) -> bool {
     !output.is_file() || files::read_text(output).is_ok_and(|old| old.is_empty() || porthole_import::is_unedited(&old))
 }
 
-fn import(spec: &str, headers: &[String], mut options: Options) -> Result<Import> {
+fn import(spec: &str, choices: Choices, api_request: bool) -> Result<Import> {
+    let Choices { include, exclude, auth, base_url, header: headers } = choices;
+    let mut options = Options { include, exclude, auth, base_url, api_request, fetched_from: None };
     let (text, shown) = if spec.contains("://") {
         // A URL's query may hold a key, so no message repeats it.
         let url = Url::parse(spec.trim().split('#').next().unwrap_or_default())
             .map_err(|why| anyhow!("the description's address {why}; send a credential with --header"))?;
         let shown = url.origin() + &url.path;
-        let (text, source) = fetch(url, headers).with_context(|| format!("cannot fetch {shown}"))?;
+        let (text, source) = fetch(url, &headers).with_context(|| format!("cannot fetch {shown}"))?;
         options.fetched_from = source;
         (text, shown)
     } else {

@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use porthole_catalog::{Upstream, url::Url};
 
-use crate::{check, files, installed, pack, token};
+use crate::{check, files, import, installed, pack, token};
 
 const CATALOG: &str = "catalog.toml";
 const STARTER_CATALOG: &str = include_str!("../templates/catalog.toml");
@@ -20,6 +20,7 @@ const CLOUD_MANIFEST: &str = include_str!("../../../spin-cloud.toml");
 const SPIN_COMPONENTS: [&str; 2] = ["spin-settings.wasm", "spin-counter.wasm"];
 
 #[derive(clap::Args)]
+#[command(mut_group("Choices", |group| group.requires("from")))]
 pub struct Args {
     /// The project's folder. No file in it is overwritten
     dir: PathBuf,
@@ -27,13 +28,15 @@ pub struct Args {
     #[arg(long, value_name = "SPEC")]
     from: Option<String>,
     #[command(flatten)]
+    choices: import::Choices,
+    #[command(flatten)]
     component: installed::Component,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let gateway = args.component.find()?;
     let text = match &args.from {
-        Some(spec) => crate::import::catalog_text(spec)?,
+        Some(spec) => import::catalog_text(spec, args.choices)?,
         None => STARTER_CATALOG.to_owned(),
     };
     let compiled = check::compile(Path::new(CATALOG), &text)?;

@@ -87,11 +87,16 @@ pub fn build(documents: &[Document]) -> Vec<u8> {
     index::write(&documents.iter().map(flags).collect::<Vec<_>>(), &postings)
 }
 
+/// `/calls/{id}.json` reads one call, and is not about JSON.
+fn bare(path: &str) -> &str {
+    path.trim_end_matches('/').trim_end_matches(".json")
+}
+
 fn flags(document: &Document) -> u8 {
     let is_deprecated = [document.description, document.name]
         .iter()
         .any(|text| split(text).next().is_some_and(|it| it == "deprecated"));
-    let reads_one = document.path.trim_end_matches('/').ends_with('}');
+    let reads_one = bare(document.path).ends_with('}');
     (if reads_one { READS_ONE } else { 0 }) | if is_deprecated { DEPRECATED } else { 0 }
 }
 
@@ -112,7 +117,7 @@ fn terms(document: &Document, stems: &mut Stems) -> Terms {
     // These are verbs in a description, and things in a path.
     description.retain(|word| word != "lists" && word != "returns");
     let tags: Vec<_> = document.tags.iter().flat_map(|tag| split(tag)).take(MAX_WORDS).collect();
-    let fixed = document.path.split('/').filter(|segment| !segment.is_empty() && !segment.starts_with('{'));
+    let fixed = bare(document.path).split('/').filter(|segment| !segment.is_empty() && !segment.starts_with('{'));
     let mut segments: Vec<_> = fixed.map(|it| spaced(words(it), [&name, &tags, &description])).collect();
     // `/policies/all` and `/users/list` are about policies and users.
     let says_little =

@@ -99,6 +99,11 @@ mod tests {
     }
 
     #[test]
+    fn a_format_at_the_end_of_a_path_is_not_part_of_it() {
+        assert_eq!(found(&["calls.json", "calls/{id}.json"], "", "one call")[0], "calls/{id}.json");
+    }
+
+    #[test]
     fn a_question_about_nothing_here_finds_nothing() {
         for question in ["", "what is the", "zebra", "?!"] {
             assert_eq!(rank(&index(), question), [0; 0], "{question}");

@@ -20,36 +20,34 @@ pub fn hidden_filter(query: &Query, tool: &Tool, mask: &Mask) -> Option<String> 
     let names_credential = query.0.iter().any(|pair| mask.hides(&pair.text()));
     let mut filters = query.0.iter().filter(|pair| Some(&*pair.key) != paging_param && !is_paging_key(&pair.key));
     filters.find_map(|pair| {
-        // Only a row's `name` tells whether its `value` is hidden, so a value may be compared as a
-        // number or a date, or as a whole, and no more.
-        let is_text = pair.text().contains(|char: char| !char.is_ascii_digit() && !"+-.,:TZ ".contains(char));
-        let spells_value = names_credential
-            || matches_text(&pair.key)
-            || (is_text && words(&pair.key).nth(1).is_some_and(is_comparison));
+        let hides_value = names_credential || spells_value(pair);
         let is_hidden = |name: &str| {
             let role = mask.role(name);
-            let zone = if spells_value && role == Role::Value { Zone::Secretive } else { mask.zone() };
+            let zone = if hides_value && role == Role::Value { Zone::Secretive } else { mask.zone() };
             zone.enter(role, b'"') >= Zone::Hidden || mask.holds_sealed(name)
         };
         let text = fields_named(pair);
         let mut paths = text.split(|char: char| !char.is_alphanumeric() && !"_-".contains(char));
-        paths
-            .find(|path| {
-                let steps: Vec<_> = path.split("__").collect();
-                // `token__created` goes through a token to a field that is shown.
-                let is_shown = |next: &&str| {
-                    matches!(mask.role(next), Role::Name | Role::Descriptive) && !["in", "length"].contains(next)
-                };
-                let is_filtered = |(index, step): (usize, &&str)| {
-                    let stem = step
-                        .rsplit_once('_')
-                        .filter(|(_, operator)| matches_text(operator) || words(operator).any(is_comparison));
-                    (is_hidden(step) || stem.is_some_and(|(stem, _)| is_hidden(stem)))
-                        && !steps.get(index + 1).is_some_and(is_shown)
-                };
-                steps.iter().enumerate().any(is_filtered)
-            })
-            .map(|path| clip(path.trim_start_matches('-')))
+        paths.find(|path| ends_at_hidden(path, is_hidden, mask)).map(|path| clip(path.trim_start_matches('-')))
+    })
+}
+
+/// Only a row's `name` tells whether its `value` is hidden. So a value may be compared as a number,
+/// as a date or as a whole, and in no other way.
+fn spells_value(pair: &Pair) -> bool {
+    let is_text = pair.text().contains(|char: char| !char.is_ascii_digit() && !"+-.,:TZ ".contains(char));
+    matches_text(&pair.key) || (is_text && words(&pair.key).any(is_comparison))
+}
+
+/// `owner__password__gt` and `key_like` end at a hidden field. `token__created` goes through one to a field that is shown.
+fn ends_at_hidden(path: &str, is_hidden: impl Fn(&str) -> bool, mask: &Mask) -> bool {
+    let is_operator = |word: &str| matches_text(word) || words(word).any(is_comparison);
+    let is_shown =
+        |step: &str| matches!(mask.role(step), Role::Name | Role::Descriptive) && !["in", "length"].contains(&step);
+    let next_steps = path.split("__").skip(1).chain([""]);
+    path.split("__").zip(next_steps).any(|(step, next)| {
+        let stem = step.rsplit_once('_').filter(|(_, last)| is_operator(last)).map_or(step, |(stem, _)| stem);
+        (is_hidden(step) || is_hidden(stem)) && !is_shown(next)
     })
 }
 

@@ -54,7 +54,8 @@ fn tables<'a>(text: &'a str, delimiter: u8, mask: &Mask) -> impl Iterator<Item =
             columns.iter().any(|(role, zone)| *role == Role::Value || *zone >= Zone::Hidden)
         };
         let header = header.filter(matters);
-        is_in_table |= header.is_some();
+        // A row with gaps may only be a title, or name groups of the columns below.
+        is_in_table |= header.is_some() && names().all(|name| !name.is_empty());
         (row, header)
     })
 }

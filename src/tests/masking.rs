@@ -130,6 +130,7 @@ fn another_format_does_not_get_round_the_mask() {
         ("application/xml", "<name>Admin password</name><value>hunter2</value>"),
         ("text/html", "<td>SECRET_KEY</td><td><pre>hunter2</pre></td>"),
         ("text/csv", "From,2026-01-01\nTo,2026-02-01\n\nid,user,password\n1,a,hunter2"),
+        ("text/csv", "Values,,\nid,user,password\n1,a,hunter2"),
         ("text/csv", "Report,Users\nuser,password\na,hunter2"),
         ("text/csv", "# a, b, c\n# d\n# e\n# f\n# g\nid;password\n1;hunter2"),
         ("text/csv", "id,name\n1,a\n\nid,password\n1,hunter2"),

@@ -71,7 +71,11 @@ fn one_line(json: &str) -> Cow<'_, str> {
 
 /// A caller's text, short enough for a log line or an error message.
 pub fn clip(name: &str) -> String {
-    name[..name.char_indices().nth(MAX_NAME_CHARS).map_or(name.len(), |(end, _)| end)].into()
+    first_chars(name, MAX_NAME_CHARS).into()
+}
+
+pub fn first_chars(text: &str, count: usize) -> &str {
+    if text.len() <= count { text } else { &text[..text.char_indices().nth(count).map_or(text.len(), |(end, _)| end)] }
 }
 
 /// RFC 3339 in UTC, to the millisecond.

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, NaiveDate, NaiveTime};
 use porthole_catalog::Entry;
+use porthole_catalog::matching::glob;
 
 use crate::host::Host;
 use crate::json::{self, Json, Kind};
@@ -79,7 +80,7 @@ impl<'a> Caller<'a> {
     }
 
     pub fn may_use_name(&self, name: &str) -> bool {
-        self.tools.as_ref().is_none_or(|patterns| patterns.iter().any(|pattern| matches(pattern, name)))
+        self.tools.as_ref().is_none_or(|patterns| patterns.iter().any(|pattern| glob(pattern, name)))
     }
 
     /// A tool that reaches every path would undo any list, so only its exact name grants it.
@@ -102,12 +103,4 @@ pub(super) fn report(setting: &str, entry: Json, person: &str, fault: &str, host
 fn instant(text: &str) -> Option<i64> {
     let date = || text.parse::<NaiveDate>().ok().map(|date| date.and_time(NaiveTime::MIN).and_utc().timestamp());
     DateTime::parse_from_rfc3339(text).ok().map(|time| time.timestamp()).or_else(date)
-}
-
-/// `*` matches any run of characters.
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((first, pattern)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let rest = name.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    rest.and_then(|rest| middle.split('*').try_fold(rest, |rest, piece| Some(rest.split_once(piece)?.1))).is_some()
 }

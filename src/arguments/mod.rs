@@ -8,8 +8,7 @@ mod target;
 mod value;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
+use std::collections::BTreeSet;
 
 pub use query::{Pair, Query};
 pub use target::{Target, accepts};
@@ -23,14 +22,14 @@ pub struct Arguments<'a>(Vec<(Cow<'a, str>, Cow<'a, str>)>);
 
 impl<'a> Arguments<'a> {
     pub fn read(object: Option<Json<'a>>) -> Result<Self, String> {
-        let (mut arguments, mut seen) = (Vec::new(), BTreeMap::new());
+        let (mut arguments, mut seen) = (Vec::new(), BTreeSet::new());
         for (name, value) in object.into_iter().flat_map(Json::members) {
-            match seen.entry(name.to_text()) {
-                Entry::Occupied(_) => return Err(format!("`{}` is given twice.", clip(&name.to_text()))),
-                Entry::Vacant(slot) => slot.insert(()),
-            };
+            let name = name.to_text();
+            if !seen.insert(name.clone()) {
+                return Err(format!("`{}` is given twice.", clip(&name)));
+            }
             if value.kind() != Kind::Null {
-                arguments.push((name.to_text(), value.text().into()));
+                arguments.push((name, value.text().into()));
             }
         }
         Ok(Arguments(arguments))
@@ -70,8 +69,10 @@ impl<'a> Arguments<'a> {
 
     /// Adds arguments, in place of any of the same names.
     pub fn replace(&mut self, newer: Self) {
-        let names: BTreeMap<_, _> = newer.0.iter().filter(|_| !self.0.is_empty()).map(|(name, _)| (name, ())).collect();
-        self.0.retain(|(name, _)| !names.contains_key(name));
+        if !self.0.is_empty() {
+            let names: BTreeSet<_> = newer.0.iter().map(|(name, _)| name).collect();
+            self.0.retain(|(name, _)| !names.contains(name));
+        }
         self.0.extend(newer.0);
     }
 

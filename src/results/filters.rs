@@ -2,6 +2,7 @@
 
 use porthole_catalog::Tool;
 use porthole_catalog::credentials::{Word, fold, words};
+use porthole_catalog::matching::is_among;
 
 use super::mask::{Mask, Role, Zone};
 use super::pager::is_paging_key;
@@ -24,7 +25,7 @@ pub fn hidden_filter(query: &Query, tool: &Tool, mask: &Mask) -> Option<String> 
         let is_hidden = |name: &str| {
             let role = mask.role(name);
             let zone = if hides_value && role == Role::Value { Zone::Secretive } else { mask.zone() };
-            zone.enter(role, b'"') >= Zone::Hidden || mask.holds_sealed(name)
+            zone.hides_text(role) || mask.holds_sealed(name)
         };
         let text = fields_named(pair);
         let mut paths = text.split(|char: char| !char.is_alphanumeric() && !"_-".contains(char));
@@ -54,7 +55,7 @@ fn ends_at_hidden(path: &str, is_hidden: impl Fn(&str) -> bool, mask: &Mask) -> 
 /// The parts of a parameter that may name fields.
 fn fields_named(pair: &Pair) -> String {
     let mut text = pair.key.clone();
-    if is_among(EXPRESSIONS, fold(&pair.key).as_bytes()) || words(&pair.key).any(|word| is_among(ORDERS, word.text())) {
+    if is_among(EXPRESSIONS, fold(&pair.key)) || words(&pair.key).any(|word| is_among(ORDERS, word.text())) {
         // Text in single quotes is a literal, as in OData's `name eq 'password'`.
         pair.text().split('\'').step_by(2).for_each(|part| text.extend([" ", part]));
     }
@@ -69,8 +70,4 @@ fn matches_text(key: &str) -> bool {
 
 fn is_comparison(word: Word) -> bool {
     is_among("ge gt gte le lt lte range", word.text())
-}
-
-fn is_among(words: &str, word: &[u8]) -> bool {
-    words.split(' ').any(|known| known.as_bytes() == word)
 }

@@ -52,6 +52,11 @@ pub enum Zone {
 }
 
 impl Zone {
+    /// Whether a string is hidden here under a key of this role.
+    pub fn hides_text(self, role: Role) -> bool {
+        self.enter(role, b'"') >= Zone::Hidden
+    }
+
     /// The zone of a member's value, which starts with the byte `first`.
     #[inline(always)]
     pub fn enter(self, role: Role, first: u8) -> Zone {
@@ -101,9 +106,12 @@ impl<'a> Mask<'a> {
     pub fn holds_sealed(&self, name: &str) -> bool {
         /// More words than a field and its operator have.
         const MAX_WORDS: usize = 16;
+        if self.rules.hide.is_empty() {
+            return false;
+        }
         let words: Vec<_> = words(name).take(MAX_WORDS).map(|word| word.text().to_vec()).collect();
         let mut runs = (1..=words.len()).flat_map(|length| words.windows(length)).map(<[_]>::concat);
-        !self.rules.hide.is_empty() && runs.any(|run| self.rules.hide.iter().any(|hidden| hidden.as_bytes() == run))
+        runs.any(|run| self.rules.hide.iter().any(|hidden| hidden.as_bytes() == run))
     }
 
     pub fn role(&self, key: &str) -> Role {
@@ -139,7 +147,7 @@ impl<'a> Mask<'a> {
     /// Whether a name, which may be data such as `DB_PASSWORD`, stands for something hidden.
     /// Of a phrase only the end counts: "Deploy token" does, and "Password reset emails" does not.
     pub fn hides(&self, name: &str) -> bool {
-        let is_hidden = |name: &str| Zone::Open.enter(self.role(name), b'"') >= Zone::Hidden;
+        let is_hidden = |name: &str| Zone::Open.hides_text(self.role(name));
         let name = name.split('(').next().unwrap_or_default().trim();
         match name.rsplit_once(' ') {
             None => is_hidden(name),

@@ -1,6 +1,6 @@
 //! Masks text of no known structure, such as a log or an error's message.
 
-use super::mask::{Mask, REDACTED, Zone};
+use super::mask::{Mask, REDACTED};
 use crate::audit::clip;
 
 /// How far back from a colon a name is sought.
@@ -13,7 +13,7 @@ fn is_in_name(char: char) -> bool {
 /// The hidden name, of one word or two as in `API key`, with which `text` ends.
 fn ending_name<'a>(text: &'a str, mask: &Mask) -> Option<&'a str> {
     let text = &text[text.ceil_char_boundary(text.len().saturating_sub(MAX_NAME_BYTES))..];
-    let is_hidden = |name: &str| mask.zone().enter(mask.role(name), b'"') >= Zone::Hidden;
+    let is_hidden = |name: &str| mask.zone().hides_text(mask.role(name));
     let (lead, word) = text.split_at(text.trim_end_matches(is_in_name).len());
     let first = lead.strip_suffix([' ', '.']).map(|lead| lead.trim_end_matches(is_in_name).len()..lead.len());
     let pair = || first.filter(|first| mask.hides(&text[first.start..].replace('.', " ")));

@@ -11,6 +11,7 @@ use super::shorten::MARK;
 use super::write::cleaned;
 use super::{Place, Reading, prose, table};
 use crate::arguments::Query;
+use crate::audit::first_chars;
 use crate::json::{self, Json};
 use crate::tools::Failure;
 use crate::upstream::{Body, Form};
@@ -100,10 +101,6 @@ fn masked(body: &mut Body, enough: usize, mask: &Mask) -> Result<String, String>
         text = prose::masked(&text, mask).unwrap_or(text);
     }
     Ok(text)
-}
-
-fn first_chars(text: &str, count: usize) -> &str {
-    if text.len() <= count { text } else { &text[..text.char_indices().nth(count).map_or(text.len(), |(end, _)| end)] }
 }
 
 /// Up to the end of the last whole line or row. A longer one is cut where it stands.

@@ -8,6 +8,7 @@ mod compile;
 mod compiled;
 pub mod credentials;
 pub mod listing;
+pub mod matching;
 pub mod search;
 mod tool;
 mod upstream;

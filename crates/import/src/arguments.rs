@@ -2,11 +2,12 @@
 
 use porthole_catalog::credentials::{fold, names_credential};
 use porthole_catalog::is_reserved_header;
+use porthole_catalog::matching::is_among;
 
 use crate::auth::Credential;
 use crate::description::{Description, Operation, Parameter, holes};
 use crate::names;
-use crate::prose::{self, is_among};
+use crate::prose;
 use crate::schema::Schema;
 use crate::tree::boolean;
 use crate::value::{Scalar, Value, canonical};
@@ -94,7 +95,7 @@ pub fn read(file: Description, operation: &Operation, credential: &Credential) -
 
 /// OpenAPI says to ignore the first three of these as parameters.
 fn is_set_by_gateway(parameter: &Parameter) -> bool {
-    let is_ignored = is_among("accept content-type authorization", &parameter.name.to_ascii_lowercase());
+    let is_ignored = is_among("accept content-type authorization", parameter.name.to_ascii_lowercase());
     parameter.place == "header" && (is_ignored || is_reserved_header(parameter.name))
 }
 
@@ -113,7 +114,7 @@ fn refusal(file: Description, parameter: &Parameter, credential: &Credential) ->
 /// Some frameworks take `?_method=DELETE` at its word, even on a GET.
 fn overrides_method(name: &str) -> bool {
     let is_marked = name.starts_with(['_', '$', 'x', 'X']);
-    fold(name).ends_with("methodoverride") || is_marked && is_among("method httpmethod xhttpmethod", &fold(name))
+    fold(name).ends_with("methodoverride") || is_marked && is_among("method httpmethod xhttpmethod", fold(name))
 }
 
 fn starts_stream(file: Description, parameter: &Parameter) -> bool {
@@ -192,7 +193,7 @@ fn argument(file: Description, parameter: &Parameter) -> Option<Argument> {
     }
 
     let format = parameter.node.text("collectionFormat").unwrap_or_default();
-    let repeats = is_among("multi brackets", &format.to_ascii_lowercase()) && parameter.place == "query";
+    let repeats = is_among("multi brackets", format.to_ascii_lowercase()) && parameter.place == "query";
     let explode = if file.is_swagger { Some(repeats) } else { parameter.node.flag("explode") };
     let styles: &[_] = match (parameter.place, &argument.value) {
         ("path", _) => &["label", "matrix"],

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, anyhow, ensure};
 use porthole_catalog::credentials::names_credential;
+use porthole_catalog::matching::is_among;
 use porthole_catalog::{Auth, is_reserved_header};
 use regex_lite::Regex;
 
 use crate::description::{Description, Operation, Parameter};
-use crate::prose::{self, is_among};
+use crate::prose;
 use crate::tree::Node;
 
 /// No API has more. It keeps the choice cheap in a file made to be slow.

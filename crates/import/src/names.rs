@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use porthole_catalog::hash;
 use porthole_catalog::listing::{CALL_OPERATION, DESCRIBE_OPERATION, SEARCH_OPERATIONS};
+use porthole_catalog::matching::is_among;
 
 use crate::description::{Operation, holes, literal};
-use crate::prose::{is_among, start, words};
+use crate::prose::{start, words};
 
 const MAX_TOOL_NAME: usize = 40;
 const MAX_ARGUMENT_NAME: usize = 64;

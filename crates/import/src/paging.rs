@@ -1,9 +1,9 @@
 //! Paging that a reply's schema shows and that is no next link, which the gateway finds by itself.
 
 use porthole_catalog::credentials::fold;
+use porthole_catalog::matching::is_among;
 
 use crate::description::Operation;
-use crate::prose::is_among;
 use crate::schema::Schema;
 
 /// Fields that lead to the next page, surest first, with the query parameters that take them.
@@ -51,7 +51,7 @@ pub fn find(operation: &Operation) -> Option<Paging> {
     let is_token = |field: &Field| !matches!(field.schema.text("format"), Some("uri" | "url" | "uri-reference"));
     // `next_page.offset` and `paging.next.after` name their own parameter.
     let is_in_next =
-        |field: &Field| field.path.rsplit('.').nth(1).is_some_and(|it| is_among("next nextpage", &fold(it)));
+        |field: &Field| field.path.rsplit('.').nth(1).is_some_and(|it| is_among("next nextpage", fold(it)));
     let by_own_name = ["offset", "page", "cursor", "after"].iter().find_map(|name| pair(&(name, name), &is_in_next));
     let by_token = by_own_name.or_else(|| TOKENS.iter().find_map(|names| pair(names, &is_token)));
     let (token, param) = by_token.or_else(|| NUMBERS.iter().find_map(|names| pair(names, &is_number)))?;

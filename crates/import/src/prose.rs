@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
+use porthole_catalog::matching::is_among;
 use regex_lite::Regex;
 
 use crate::description::{Operation, literal};
@@ -14,10 +15,6 @@ const READ_CHARS: usize = 600;
 
 /// Generators put these at the end of an operation's id.
 pub const TRAILING_VERBS: &str = "get index list read retrieve show";
-
-pub fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
-}
 
 /// The lower-case words at the start of a name or a sentence.
 pub fn words(text: &str) -> Vec<String> {

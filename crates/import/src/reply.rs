@@ -1,9 +1,9 @@
 //! What an operation answers when it succeeds.
 
 use porthole_catalog::credentials::fold;
+use porthole_catalog::matching::is_among;
 
 use crate::description::Description;
-use crate::prose::is_among;
 use crate::schema::Schema;
 use crate::tree::Node;
 
@@ -57,7 +57,7 @@ fn rows<'a>(schema: &Schema<'a>) -> Option<(&'a str, Schema<'a>)> {
     if schema.is("array") {
         return Some(("", schema.clone()));
     }
-    let is_wrapping = |name: &str| is_among(WRAPPER_FIELDS, &fold(name));
+    let is_wrapping = |name: &str| is_among(WRAPPER_FIELDS, fold(name));
     let (wrapping, rest): (Vec<_>, Vec<_>) = schema.properties().into_iter().partition(|(name, _)| is_wrapping(name));
     let arrays: Vec<_> = rest.iter().filter(|(_, property)| property.is("array")).collect();
     let named = ROW_FIELDS.iter().find_map(|it| arrays.iter().find(|(name, _)| name.eq_ignore_ascii_case(it)));

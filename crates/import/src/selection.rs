@@ -1,6 +1,7 @@
 //! `--include` and `--exclude`.
 
 use anyhow::{Result, ensure};
+use porthole_catalog::matching::glob;
 
 use crate::Options;
 use crate::description::Operation;
@@ -50,12 +51,4 @@ fn matches(pattern: &str, operation: &Operation, name: &str) -> bool {
     let root = if pattern.starts_with(['*', '/']) { "" } else { "/" };
     let under = format!("{root}{}/*", pattern.trim_end_matches('/'));
     pattern.contains('/') && (glob(&under, &path) || glob(&pattern, &path))
-}
-
-/// `*` matches any run of characters.
-fn glob(pattern: &str, text: &str) -> bool {
-    let Some((start, pattern)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, end) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let between = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, piece| Some(text.split_once(piece)?.1))).is_some()
 }

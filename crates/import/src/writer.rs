@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use porthole_catalog::hash;
+use porthole_catalog::matching::is_among;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::arguments::Argument;
@@ -10,7 +11,7 @@ use crate::lookups::Set;
 use crate::names::API_REQUEST;
 use crate::paging::Paging;
 use crate::value::{Key, Scalar, Value};
-use crate::{Report, Tool, prose};
+use crate::{Report, Tool};
 
 const SEAL: &str = "# Written by `porthole import`. Edit it freely: after that, only --force replaces it. Checksum: ";
 
@@ -157,7 +158,7 @@ fn scalar(type_key: &'static str, scalar: &Scalar) -> Keys {
 }
 
 fn literal(text: &str, of: &Scalar) -> String {
-    if prose::is_among("string any", of.kind) { quote(text) } else { text.into() }
+    if is_among("string any", of.kind) { quote(text) } else { text.into() }
 }
 
 fn type_or_table(mut keys: Keys) -> String {

@@ -8,6 +8,7 @@ use percent_encoding::percent_decode_str;
 use super::problem::Report;
 use super::source::{self, Kind, Literal, Text};
 use crate::listing::{CALL_OPERATION, DESCRIBE_OPERATION, SEARCH_OPERATIONS};
+use crate::matching::is_among;
 use crate::upstream::is_header;
 use crate::url::{Url, is_plain_segment, overrides_method};
 use crate::{Arg, Auth, Limits, Paging, Place, Scalar, Shape, Style, Tool, Upstream};
@@ -24,7 +25,7 @@ pub fn is_reserved_header(name: &str) -> bool {
     let reserved = "accept-encoding connection content-length host http2-settings keep-alive proxy-authenticate \
                     proxy-authorization proxy-connection te transfer-encoding upgrade user-agent x-http-method \
                     x-http-method-override x-method-override x-original-url x-rewrite-url";
-    reserved.split(' ').any(|it| it == name)
+    is_among(reserved, name)
 }
 
 /// Whether the gateway can check values against this `pattern`.

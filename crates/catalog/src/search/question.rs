@@ -1,6 +1,7 @@
 //! What a question asks for.
 
-use super::words::{abbreviation, indirect, initials, is_among, is_filler, split, term};
+use super::words::{abbreviation, indirect, initials, is_filler, split, term};
+use crate::matching::is_among;
 
 /// A longer question is read only this far, which bounds the work.
 const MAX_BYTES: usize = 1024;

@@ -2,6 +2,8 @@
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+use crate::matching::is_among;
+
 /// Words that say nothing about which operation is meant.
 const FILLER: &str = "a about an and any anything are as at be been by can could did display do does each exist exists \
     fetch for from get gets give got had has have how i if in inside into is it its kind list look of on one or \
@@ -36,10 +38,6 @@ fn first_word(run: &str) -> usize {
             || c.is_ascii_uppercase() && (!bytes[at - 1].is_ascii_uppercase() || starts_next(at))
     };
     run.char_indices().skip(1).find(starts_word).map_or(run.len(), |(at, _)| at)
-}
-
-pub fn is_among(words: &str, word: &str) -> bool {
-    words.split(' ').any(|it| it == word)
 }
 
 pub fn is_filler(word: &str) -> bool {

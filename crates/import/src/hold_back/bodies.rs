@@ -1,7 +1,8 @@
 //! Replies that cannot become a tool's result: they do not end, or are not text, or are not data.
 
+use porthole_catalog::matching::is_among;
+
 use super::signs::{READS, Signs, ends_with, has, spells, starts_with};
-use crate::prose::is_among;
 
 const STREAMS: &str = "eventstream firehose follow longpoll sse stream streaming tail watch websocket websockets ws";
 const SOCKETS: &str = "socketio sockjs sse websocket websockets ws wss";

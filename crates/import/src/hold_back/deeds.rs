@@ -1,7 +1,9 @@
 //! GETs that change something, or that pass a request on to be run.
 
+use porthole_catalog::matching::is_among;
+
 use super::signs::{READS, Signs, ends_with, has, spells, starts_with};
-use crate::prose::{TRAILING_VERBS, is_among};
+use crate::prose::TRAILING_VERBS;
 
 /// As the last segment of a path, each of these is a deed, whatever the summary says.
 const DEEDS: &str = "abort accept activate approve attach authenticate authorize callback cancel clear confirm \

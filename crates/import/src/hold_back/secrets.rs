@@ -1,9 +1,10 @@
 //! GETs whose purpose is to return a credential.
 
 use porthole_catalog::credentials::names_credential;
+use porthole_catalog::matching::is_among;
 
 use super::signs::{READS, Signs, ends_with, has, spells, starts_with};
-use crate::prose::{TRAILING_VERBS, is_among, words};
+use crate::prose::{TRAILING_VERBS, words};
 use crate::schema::Schema;
 
 const REVEALS: &str = "decrypt decrypted kubeconfig reveal unmask unmasked unseal";

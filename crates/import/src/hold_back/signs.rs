@@ -1,8 +1,10 @@
 //! What an operation says of itself, as lower-case words.
 
+use porthole_catalog::matching::is_among;
+
 use super::records::Records;
 use crate::description::{Operation, holes, literal};
-use crate::prose::{self, is_among, words};
+use crate::prose::{self, words};
 use crate::reply::Reply;
 use crate::schema::Schema;
 
@@ -106,5 +108,5 @@ pub fn has(text: &[String], words: &str) -> bool {
 
 /// `sign-out` is `signout`.
 pub fn spells(segment: &[String], words: &str) -> bool {
-    is_among(words, &segment.concat())
+    is_among(words, segment.concat())
 }

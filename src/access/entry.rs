@@ -75,7 +75,10 @@ impl<'a> Entry<'a> {
     /// be a secret, and not even that if it could be a token in the wrong place.
     pub fn fault(&self, person: &str, fault: &str) -> BadSetting {
         let may_be_token = |user: &str| {
-            token_shape::is_likely(user) || token_shape::is_backwards(&self.key.to_text(), user)
+            // The key of a person's entry is rightly a name or an address.
+            let is_of_token = person.is_empty();
+            token_shape::is_likely(user)
+                || (is_of_token && token_shape::is_backwards(&self.key.to_text(), user))
         };
         let whose = match self.user() {
             Some(user) if may_be_token(&user) => String::new(),

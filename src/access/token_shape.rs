@@ -11,7 +11,8 @@ const MIN_TOKEN_CHARS: usize = 16;
 /// A shorter text cannot be told from a name at all.
 const MIN_WEAK_TOKEN_CHARS: usize = 8;
 /// What people put in a token that they make up.
-const TOKEN_WORDS: &str = "password secret tok token";
+const TOKEN_WORDS: &str =
+    "apikey bearer changeme letmein passphrase passwd password secret tok token";
 /// No word of a name is as long as this.
 const MIN_UNBROKEN_CHARS: usize = 32;
 /// Random hex or Base64 changes its kind of character at about every second one. A name does so
@@ -45,7 +46,20 @@ impl Shape {
 /// Whether `key` and `user` have changed places.
 pub fn is_backwards(key: &str, user: &str) -> bool {
     // A user may have a random id for a name, so it counts only beside a key that is less like a token.
-    is_certain(user) || Shape::of(user) > Shape::of(key)
+    is_certain(user) || Shape::of(user) > Shape::of(key) || has_address_for_key(key, user)
+}
+
+/// Whether the key is an email address and the user is not. Nobody makes a token of an address.
+fn has_address_for_key(key: &str, user: &str) -> bool {
+    let is_address = |text: &str| {
+        text.split_once('@').is_some_and(|(name, host)| {
+            let suffix = host.rsplit_once('.').map_or("", |(_, suffix)| suffix);
+            !name.is_empty()
+                && suffix.len() >= 2
+                && suffix.bytes().all(|byte| byte.is_ascii_lowercase())
+        })
+    };
+    is_address(key) && !is_address(user)
 }
 
 /// Whether the text could be a token, or a token's digest.
@@ -200,6 +214,8 @@ mod tests {
             "my-secret-token",
             "porthole_qwerty",
             "Winter2024!",
+            "some-plain-token",
+            "changeme",
         ] {
             for name in ["alice", "ci-bot-2024", "ana@shop.example"] {
                 assert!(is_backwards(name, token), "{name} {token}");
@@ -207,6 +223,13 @@ mod tests {
             }
             assert!(!is_backwards(token, "token-service"), "{token}");
         }
+    }
+
+    #[test]
+    fn any_token_is_caught_beside_an_email_address() {
+        assert!(is_backwards("ana@shop.example", "blue-horse"));
+        assert!(!is_backwards("blue-horse", "ana@shop.example"));
+        assert!(!is_backwards("p@ss.w0rd", "ana"));
     }
 
     #[test]

@@ -34,3 +34,15 @@ pub fn items_in(item: &str) -> usize {
     let count = rest.and_then(|rest| rest.strip_suffix(" more items]\"")?.parse::<u32>().ok());
     count.map_or(1, |count| count as usize)
 }
+
+/// The JSON member that stands for the members that were cut from the end of an object.
+pub fn more_fields(count: usize) -> String {
+    format!(r#""…":"[{count} more fields]""#)
+}
+
+/// How many members the one with this key and value stands for: itself, unless it is such a mark.
+pub fn fields_in(key: &str, value: &str) -> usize {
+    let rest = value.strip_prefix("\"[").filter(|_| key == r#""…""#);
+    let count = rest.and_then(|rest| rest.strip_suffix(" more fields]\"")?.parse::<u32>().ok());
+    count.map_or(1, |count| count as usize)
+}

@@ -88,6 +88,10 @@ SHAPES = {
     "a row of names and values": ("json", '{"id":1,', '"name":"pwd","value":1,', '"a":1}'),
     "a named value": ("json", '{"value":"', "planted ", '","name":"DB_PASSWORD"}'),
     "an envelope of secrets": ("json", '{"results":[{"id":1}],"next":null,"tokens":{"a":[', '"a",', '"a"]}}'),
+    "an envelope of one object": ("json", '{"results":[{"id":1}],"next":null,"meta":{', '"otp":1,', '"a":1}}'),
+    "an envelope of many members": ("json", '{"results":[{"id":1}],"next":null,', '"otp":1,', '"a":1}'),
+    "millions of tiny rows": ("json", '{"count":9,"results":[', '{"otp":1},', "{}]}"),
+    "millions of arguments": ("json", "[", '"-u","a:b",', '"a"]'),
     "a string of secrets": ("json", '{"id":1,"log":"', r"pwd=planted\n", '"}'),
     "a string with escapes": ("json", f'{{"id":1,"log":"{UPSTREAM_TOKEN}', r"caf\u00e9 \/ \"a\" ", '"}'),
     "JSON in a string": ("json", '{"id":1,"doc":"[', r"{\"token\":\"planted\"},", '1]"}'),
@@ -118,6 +122,11 @@ class TestMemory:
             assert "planted" not in text
             if (form, status) == ("json", 200):
                 json.loads(text)
+
+    def test_so_does_an_envelope_that_is_too_wide_at_every_level(self, serve, upstream):
+        inner = '"a":{' + '"otp":1,' * 2000 + '"b":1},'
+        upstream.reply(filled('{"results":[{"id":1}],"next":null,"meta":{', inner, '"b":1}}'), type="application/json")
+        assert self.limited(serve).call("get_user", pk=1).data == {"results": [{"id": 1}]}
 
     @pytest.mark.parametrize("shape", ["CSV", "a log"])
     def test_so_does_a_text_that_is_returned_whole(self, serve, upstream, shape):

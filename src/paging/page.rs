@@ -317,7 +317,7 @@ impl<'a> Page<'a> {
         let is_array = span.of(&self.text).kind() == Kind::Array;
         Some(Envelope {
             text: Guarded::new(None, hollow, &self.mask, &self.around_reply)
-                .abridged(None, most_bytes),
+                .abridged_if_small(most_bytes),
             keys,
             empty: if is_array { "[]" } else { "{}" },
         })

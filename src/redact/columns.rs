@@ -1,8 +1,9 @@
 //! What a table's header means for the cells below it, in CSV and in JSON's rows of arrays alike.
 
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
 
-use super::look::{self, Look, is_sentence, lower};
+use super::look::{self, Look, is_sentence};
 use super::names::{MAX_NAME_BYTES, Names, Role};
 use super::zone::{Place, Zone};
 
@@ -41,8 +42,21 @@ impl Columns {
         names: Names,
         zone: Zone,
     ) -> Option<Columns> {
-        let named = header.by_ref().take(MAX_COLUMNS);
-        let columns = Vec::from_iter(named.map(|name| column(name.as_ref(), names, zone)));
+        let (mut columns, mut pass, mut has_results) = (Vec::new(), None, false);
+        for name in header.by_ref().take(MAX_COLUMNS) {
+            let name = name.as_ref();
+            if name.eq_ignore_ascii_case("pass") {
+                pass = Some(columns.len());
+            }
+            has_results |= in_set!(
+                name,
+                "exam fail failed grade score skip skipped suite test tests"
+            );
+            columns.push(column(name, names, zone));
+        }
+        if let Some(pass) = pass.filter(|at| has_results && columns[*at].role == Role::Token) {
+            columns[pass].role = Role::Doubtful(Suspicion::Fair);
+        }
         let beyond = Place {
             zone,
             role: header.next().map_or(Role::Plain, |_| Role::Sealed),
@@ -69,17 +83,16 @@ impl Columns {
             let is_credential = |role: Role| role.suspicion() == Suspicion::Certain;
             cell.len() <= MAX_NAME_BYTES
                 && !cell.contains([':', '=', '"', '{', '<'])
-                && (has_usual_name || !cell.eq_ignore_ascii_case("pass"))
                 && (!cell.contains([' ', '('])
                     || (!is_sentence(cell)
                         && cell.contains(' ')
                         && names.role_of_label(cell).is_some_and(is_credential)))
         };
-        let header = header.map(|cell| {
-            Some(cell.as_ref())
-                .filter(|it| is_name(it))
-                .unwrap_or_default()
-                .to_owned()
+        let header = header.map(|cell| match cell.as_ref() {
+            // This could be a test's result, so it counts as the more doubtful `pw`.
+            cell if !has_usual_name && cell.eq_ignore_ascii_case("pass") => "pw".to_owned(),
+            cell if is_name(cell) => cell.to_owned(),
+            _ => String::new(),
         });
         Columns::of(header, names, zone)
     }
@@ -112,7 +125,7 @@ impl Columns {
             if column.role.is_label() {
                 names.role_of_label(cell.as_ref())
             } else {
-                let is_set = matches!(lower(cell.as_ref(), &mut [0; 16]), b"true" | b"yes" | b"1");
+                let is_set = in_set!(cell.as_ref(), "true yes 1");
                 (is_set && matches!(column.role, Role::Flag | Role::Credential))
                     .then_some(Role::Credential)
             }
@@ -147,7 +160,7 @@ fn is_year(cell: &str) -> bool {
 /// Whether a cell is what tables of accounts and settings commonly call a column.
 #[rustfmt::skip]
 pub fn is_usual_name(cell: &str) -> bool {
-    matches!(lower(cell, &mut [0; 16]),
-        b"account" | b"email" | b"host" | b"hostname" | b"id" | b"key" | b"login" | b"name" | b"service" | b"ssid" | b"url"
-        | b"user" | b"user name" | b"user_id" | b"username")
+    cell.eq_ignore_ascii_case("user name") || in_set!(cell,
+        "account application database db device domain email host hostname id ip key login name server service site
+         ssid system url user user_id username website")
 }

@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::ops::{ControlFlow, Range};
 
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
 use porthole_conventions::words::{Word, words};
 
 use super::columns::{Columns, is_data, is_usual_name};
@@ -182,7 +183,7 @@ impl<'t> Tables<'t> {
     /// Whether all above a row is the title of an export, as in `Report,Users`.
     #[rustfmt::skip]
     fn follows_title(&self, row: &Row) -> bool {
-        let is_of_titles = |word: Word| matches!(word.text(), b"export" | b"exported" | b"generated" | b"report");
+        let is_of_titles = |word: Word| in_set!(word.text(), "export exported generated report");
         self.columns.is_none() && self.rows_read == 2 && words(&self.text[..row.start]).next().is_some_and(is_of_titles)
     }
 

@@ -1,11 +1,15 @@
-//! A text file in base64, as the APIs of code hosts and clouds send one.
+//! A text file inside a JSON string: in base64, as the APIs of code hosts and clouds send one, or
+//! as it is, with a table in it.
 
 use std::ops::ControlFlow;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use memchr::memmem;
 
 use super::content::Search;
+use super::csv::Tables;
+use super::look::Look;
 use super::pieces::{self, Layout};
 use super::zone::Zone;
 use crate::json::Json;
@@ -27,10 +31,38 @@ pub fn masked_base64(string: Json, search: Search) -> Option<String> {
     }
     let encoded = string.as_str()?.replace(['\r', '\n'], "");
     let text = String::from_utf8(STANDARD.decode(encoded).ok()?).ok()?;
+    let masked = masked_file(&text, search);
+    (masked != text).then(|| STANDARD.encode(masked))
+}
+
+/// The masked text of a JSON string, if it has a table with a password in it. Code and prose can
+/// pass for tables, so a cell must look the part.
+pub fn masked_table(string: Json, search: Search) -> Option<String> {
+    let written = string.text();
+    let has = |escape: &[u8]| memmem::find(written.as_bytes(), escape).is_some();
+    let may_have_table = written.len() <= MAX_BYTES
+        && (has(br"\u00") || (has(br"\n") && search.names.may_be_in(written)));
+    let text = may_have_table.then(|| string.as_str())??;
+    let mut tables = Tables::new(&text, search, Zone::Open, false);
+    while tables.at < text.len() {
+        let found = tables.row(
+            &mut |cell| match Look::of(text[cell].trim_matches(['"', '`'])) {
+                Look::Mixed | Look::Random => ControlFlow::Break(()),
+                _ => ControlFlow::Continue(()),
+            },
+        );
+        if found.is_break() {
+            return Some(masked_file(&text, search));
+        }
+    }
+    None
+}
+
+fn masked_file(text: &str, search: Search) -> String {
     let mut masked = String::with_capacity(text.len());
-    let _ = pieces::mask(&text, Layout::Free, search, Zone::Open, &mut |piece| {
+    let _ = pieces::mask(text, Layout::Free, search, Zone::Open, &mut |piece| {
         masked += piece;
         ControlFlow::Continue(())
     });
-    (masked != text).then(|| STANDARD.encode(masked))
+    masked
 }

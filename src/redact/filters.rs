@@ -176,7 +176,8 @@ impl<'a> Guard<'a> {
                 let suspicion = self.mask.zone().suspicion(role);
                 let is_spelt =
                     is_partial && !operand.is_empty() && !is_date(operand) && !is_number(operand);
-                let is_doubted = matches!(role, Role::Doubtful(_) | Role::Auth) && is_spelt;
+                let is_doubted =
+                    matches!(role, Role::Doubtful(_) | Role::Auth | Role::Pin) && is_spelt;
                 if suspicion >= Suspicion::Strong && role != Role::Value
                     || suspicion == Suspicion::Certain
                     || is_doubted

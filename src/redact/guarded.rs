@@ -8,6 +8,9 @@ use super::zone::Zone;
 use crate::excerpt::SHORTENED;
 use crate::json::{self, Json, Output, Scanner, Stop, Wanted};
 
+/// Enough for most values once they are abridged, and for what is shown of any to grow in.
+const ROOM_BYTES: usize = 8 << 20;
+
 /// A value as the API sent it. Nothing outside this folder can see its text unmasked.
 #[derive(Clone, Copy)]
 pub struct Guarded<'a> {
@@ -44,22 +47,31 @@ impl<'a> Guarded<'a> {
     /// The same, for a reader who shows no more than `most_bytes` of any array or string. Masking
     /// can make a value six times as long, and this is never much longer than the value was.
     pub fn abridged(&self, wanted: Wanted, most_bytes: usize) -> String {
-        /// Enough for most values once they are abridged, and for what is shown of any to grow in.
-        const ROOM_BYTES: usize = 8 << 20;
         let length = self.value.text().len();
         if length <= most_bytes {
             return self.masked(wanted);
         }
-        // Each try takes all its memory at once, since a buffer that grows is copied.
-        let try_within = |stop: usize| {
-            let mut writer = self.writer(stop);
-            (writer.shown_at_most, writer.out.stop) = (most_bytes, stop);
-            self.write(&mut writer, 0, wanted).ok()?;
-            Some(writer.into_text())
-        };
-        try_within(ROOM_BYTES.min(2 * length))
-            .or_else(|| try_within(length + ROOM_BYTES))
+        self.abridged_within(ROOM_BYTES.min(2 * length), wanted, most_bytes)
+            .or_else(|| self.abridged_within(length + ROOM_BYTES, wanted, most_bytes))
             .unwrap_or_else(|| json::quote(SHORTENED))
+    }
+
+    /// The same for an envelope, which a result can do without. One that is still huge is only a mark.
+    pub fn abridged_if_small(&self, most_bytes: usize) -> String {
+        let length = self.value.text().len();
+        if length <= most_bytes.max(ROOM_BYTES / 2) {
+            return self.abridged(None, most_bytes);
+        }
+        self.abridged_within(ROOM_BYTES + most_bytes, None, most_bytes)
+            .unwrap_or_else(|| json::quote(SHORTENED))
+    }
+
+    /// Takes all its memory at once, since a buffer that grows is copied.
+    fn abridged_within(&self, stop: usize, wanted: Wanted, most_bytes: usize) -> Option<String> {
+        let mut writer = self.writer(stop);
+        (writer.shown_at_most, writer.out.stop) = (most_bytes, stop);
+        self.write(&mut writer, 0, wanted).ok()?;
+        Some(writer.into_text())
     }
 
     /// Whether it is an object.

@@ -2,20 +2,22 @@
 //! withheld rather than masked. A name is let through only where it plainly has no secret with it.
 
 use memchr::memmem;
-use porthole_conventions::credentials::{Suspicion, find_stem};
+use porthole_conventions::credentials::{Suspicion, find_stem, names_credential};
+use porthole_conventions::in_set;
 
 use super::content::{Search, Spelling, is_in_name};
-use super::look::{is_harmless, is_quantity, is_sentence};
-use super::names::MAX_NAME_BYTES;
+use super::fields::{RECORD_BYTES, Record, all_elements};
+use super::look::{is_caption, is_function_word, is_harmless, is_secret, is_sentence};
+use super::names::{MAX_NAME_BYTES, Role};
 use super::zone::Zone;
 
 /// How much of the text after a name is read for its value.
 const VALUE_BYTES: usize = 256;
 /// Each takes a close look, so a body with more names of credentials than this is withheld.
 const MAX_NAMES: usize = 10_000;
-/// Parts of the names under which a value may stand apart from its label.
-const VALUE_NAMES: [&str; 9] = [
-    "alue", "val:", "ata:", "ata\"", "efault", "old", "new", "ows", "- -",
+/// What only a table has, in which a value may stand any distance below its label.
+const OF_TABLES: [&str; 9] = [
+    "<td", "<TD", "<row", "<Row", "<tr", "ows:", "ows\"", "- - ", "- [",
 ];
 
 /// A hidden name in the text that stands as a field or a label, and not in a sentence.
@@ -25,10 +27,10 @@ pub fn hidden_field<'t>(text: &'t str, search: Search, zone: Zone) -> Option<&'t
         text,
         search,
         zone,
-        has_values: None,
+        has_table: None,
         names_seen: 0,
     };
-    let judges_all = !search.names.hide.is_empty() || zone != Zone::Open;
+    let judges_all = search.names.sealed_may_be_in(text) || zone != Zone::Open;
     let (mut last_start, mut end) = (0, 0);
     let mut stem = 0;
     loop {
@@ -64,8 +66,8 @@ struct Judge<'t, 's> {
     text: &'t str,
     search: Search<'s>,
     zone: Zone,
-    /// Whether the text has a place for a value apart from its label, once that has been asked.
-    has_values: Option<bool>,
+    /// Whether the text has a table, once that has been asked.
+    has_table: Option<bool>,
     names_seen: usize,
 }
 
@@ -80,23 +82,21 @@ impl<'t> Judge<'t, '_> {
         let as_label = names.role_of_label(&phrase.replace('.', " "));
         let in_phrase = as_label.is_some_and(|role| is_strong(role.suspicion()));
         self.names_seen += usize::from(by_itself || in_phrase);
+        let is_sealed = names.role(word.text) == Role::Sealed || as_label == Some(Role::Sealed);
         let is_hidden = if !by_itself && !in_phrase {
             false
         } else if self.names_seen > MAX_NAMES {
             true
         } else if word.before.ends_with('<') {
-            !word.is_harmless_element()
+            !word.is_harmless_element() && (is_sealed || !self.only_describes(word))
         } else if let Some(value) = word.value() {
             self.holds_secret(word, value)
         } else if word.before.ends_with(' ') && word.phrase != word.text {
             // "Deploy token" may label a value, and "Invalid token" labels nothing.
-            let lead = &word.before[..word.before.len() + word.text.len() - word.phrase.len()];
-            let is_whole_label = !by_itself && (!lead.ends_with(' ') || lead.ends_with(": "));
-            in_phrase && (is_whole_label || self.has_values())
+            let is_in_sentence = word.phrase.split(' ').any(is_function_word);
+            in_phrase && (is_sealed || (!is_in_sentence && self.may_label_value(word)))
         } else {
-            !word.is_result()
-                && !word.is_in_template()
-                && (self.has_values() || !word.stands_alone())
+            !word.is_result() && !word.is_in_template() && (is_sealed || self.may_label_value(word))
         };
         is_hidden.then_some(if by_itself { word.text } else { phrase })
     }
@@ -117,12 +117,64 @@ impl<'t> Judge<'t, '_> {
             || (is_sentence(line) && !is_harmless(line.trim_matches(['"', '\''])))
     }
 
-    fn has_values(&mut self) -> bool {
+    /// Whether all that an element holds is said of a credential, as its id and its owner are.
+    fn only_describes(&self, word: &Word) -> bool {
+        let near = &word.after[..word.after.floor_char_boundary(RECORD_BYTES)];
+        let Some((inside, _)) = near.split_once(&["</", word.text, ">"].concat()) else {
+            return false;
+        };
+        all_elements(
+            inside,
+            &mut |key, value| match self.search.names.role(key) {
+                Role::Descriptive | Role::Name => true,
+                Role::Attribute | Role::Title => !is_secret(Suspicion::Fair, value),
+                _ => is_harmless(value),
+            },
+        )
+    }
+
+    /// Whether a word that is no key has anything with it that it could be the label of.
+    fn may_label_value(&mut self, word: &Word) -> bool {
         let is_in_text =
-            |name: &&str| memmem::find(self.text.as_bytes(), name.as_bytes()).is_some();
-        *self
-            .has_values
-            .get_or_insert_with(|| VALUE_NAMES.iter().any(is_in_text))
+            |part: &&str| memmem::find(self.text.as_bytes(), part.as_bytes()).is_some();
+        if *self
+            .has_table
+            .get_or_insert_with(|| OF_TABLES.iter().any(is_in_text))
+        {
+            return true;
+        }
+        let Some(record) = Record::around(word.before, word.line_before(), word.after) else {
+            return true;
+        };
+        // In `<field name="password">x</field>`, the element's own text is the value.
+        let is_attribute = word
+            .line_before()
+            .rsplit('>')
+            .next()
+            .is_some_and(|tag| tag.contains('<'));
+        let own_tag = word
+            .before
+            .rsplit('<')
+            .next()
+            .and_then(|it| it.split([' ', '>']).next());
+        let mut is_innocent = |key: &str, value: &str| {
+            let role = self.search.names.role(key);
+            let is_slot = role.is_value()
+                || role == Role::Aside
+                || (role == Role::Key && !record.after.contains("Ref"))
+                || (key.is_empty() && (is_attribute || word.text.starts_with('-')))
+                || in_set!(key, "dd input pre string")
+                || (Some(key) == own_tag && key != "loc");
+            let suspicion = match role {
+                _ if is_slot => Suspicion::Certain,
+                Role::Descriptive | Role::Name => Suspicion::None,
+                _ => Suspicion::Fair,
+            };
+            !Role::Credential.hides(suspicion, value)
+                || is_caption(value) && value.ends_with(['.', '?'])
+                || (key.is_empty() && names_credential(value) && is_caption(value))
+        };
+        !record.all_fields(&mut is_innocent)
     }
 }
 
@@ -186,30 +238,18 @@ impl Word<'_> {
         let lead = self
             .line_before()
             .trim_end_matches(|char: char| !char.is_alphabetic());
-        self.text.eq_ignore_ascii_case("pass") && !(lead.ends_with("ame") || lead.ends_with("ey"))
+        // A header and the first cell of a row are names.
+        let is_first_cell = self
+            .before
+            .strip_suffix("<td>")
+            .is_some_and(|it| !it.trim_end().ends_with("</td>"));
+        let is_name = is_first_cell || ["ame", "ey", "<th"].iter().any(|end| lead.ends_with(end));
+        self.text.eq_ignore_ascii_case("pass") && !is_name
     }
 
     /// Whether the word is inside `${…}` or `{{…}}`, which only refer to a secret.
     fn is_in_template(&self) -> bool {
         let open = self.line_before().rsplit('}').next().unwrap_or_default();
         open.contains("${") || open.contains("{{")
-    }
-
-    /// Whether a label has nothing with it that could be its value: it is all of a YAML value, or
-    /// an attribute of an empty element whose other attributes are counts or times.
-    fn stands_alone(&self) -> bool {
-        let lead = self.line_before();
-        if lead.ends_with("=\"") {
-            let Some((attributes, _)) = self.near().split_once("/>") else {
-                return false;
-            };
-            let mut values = attributes.split('"').skip(2).step_by(2);
-            return !attributes.contains('>')
-                && values
-                    .all(|value| is_quantity(value) && (value.len() < 4 || value.contains('.')));
-        }
-        let key = lead.trim_start().strip_suffix(": ");
-        key.is_some_and(|key| ["name", "scheme", "type"].contains(&key))
-            && self.near().lines().next().is_none_or(str::is_empty)
     }
 }

@@ -12,13 +12,15 @@
 //! - **By content.** `content` finds secrets inside any string or text, and `encoded` inside base64.
 //!
 //! `writer` applies them to JSON in one pass, with `strings` for the few that need care, and `text`
-//! to any other body. `filters` refuses a query whose rows would spell a hidden value out.
+//! to any other body. `markup` withholds XML and YAML that it cannot mask, by the `fields` near a
+//! name. `filters` refuses a query whose rows would spell a hidden value out.
 
 mod columns;
 mod content;
 mod csv;
 mod draft;
 mod encoded;
+mod fields;
 mod filters;
 mod grids;
 mod guarded;

@@ -2,9 +2,14 @@
 //! catalog adds to them or takes away.
 
 use porthole_conventions::credentials::{self, Name, Suspicion, keeps_keys};
+use porthole_conventions::in_set;
 use porthole_conventions::words::{fold, words};
 
-use super::look::{is_secret, lower};
+use super::content::{is_placeholder, scheme_len};
+use super::look::{
+    is_digit_code, is_everyday_sense, is_harmless, is_name_of_variable, is_quantity, is_secret,
+    is_style, is_symbol,
+};
 
 /// No name is longer, and so no longer text is judged as one.
 pub const MAX_NAME_BYTES: usize = 128;
@@ -15,16 +20,24 @@ pub enum Role {
     Plain,
     /// It says something about a credential, like `expires`.
     Descriptive,
+    /// It likely does, like `region`.
+    Attribute,
+    /// `errors`, `labels` and the like: the members of its object are wordings for a screen.
+    Captions,
     /// It describes, and its value may name a credential that stands beside it.
     Name,
-    /// Its value may name one too, but inside a credential it could be the secret: `k`, `title`.
+    /// Its value may name one too, but inside a credential it could be the secret: `param`.
     Label,
+    /// `title`: a label that is seldom the secret.
+    Title,
     /// `key`: a name, or a token object's secret.
     Key,
     /// `value`: what a name beside it names.
     Value,
     /// `data`, `old`, `new` and the like: a value too, or else a whole record.
     Payload,
+    /// `text`, `raw` and the like: a value only if it looks like a password.
+    Aside,
     /// `masked` and the like: true if the value beside it is a secret.
     Flag,
     /// `tacacs` and the like: a bare `key` inside it is a secret.
@@ -44,6 +57,12 @@ pub enum Role {
     Credential,
     /// Several credentials, like `api_keys`.
     Credentials,
+    /// A credential whose name has everyday senses too, like `token` and `credentials`.
+    Token,
+    /// `tokens`, which are also counted.
+    Tokens,
+    /// `pin`, `door_code` and the like: a secret if it is a few digits, or random.
+    Pin,
     /// A credential that people may make of digits alone.
     Password,
     /// The catalog hides it.
@@ -57,17 +76,55 @@ impl Role {
     pub fn suspicion(self) -> Suspicion {
         match self {
             Role::Doubtful(suspicion) => suspicion,
-            Role::Auth => Suspicion::Fair,
-            Role::Header | Role::Credential | Role::Credentials | Role::Password | Role::Sealed => {
-                Suspicion::Certain
-            }
+            Role::Auth | Role::Pin | Role::Community => Suspicion::Fair,
+            Role::Keeper => Suspicion::Slight,
+            Role::Header
+            | Role::Credential
+            | Role::Credentials
+            | Role::Token
+            | Role::Tokens
+            | Role::Password
+            | Role::Sealed => Suspicion::Certain,
             _ => Suspicion::None,
         }
     }
 
+    /// Whether a text is a secret under a key of this role, in a place that is this suspect.
+    pub fn hides(self, suspicion: Suspicion, text: &str) -> bool {
+        /// A count of keys has fewer digits than a PIN.
+        const MAX_COUNT_BYTES: usize = 3;
+        /// No model counts more tokens than this many digits hold.
+        const MAX_TOKEN_DIGITS: usize = 9;
+        let amount = text.split(" per ").next().unwrap_or(text);
+        let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_ordinary = match self {
+            Role::Pin if suspicion <= Suspicion::Fair => {
+                return is_digit_code(text) || is_secret(Suspicion::Slight, text);
+            }
+            Role::Credentials => {
+                is_name_of_variable(text)
+                    || (is_quantity(amount) && (!is_digits || text.len() <= MAX_COUNT_BYTES))
+            }
+            // A forum's name may have digits too.
+            Role::Community => {
+                suspicion == Suspicion::Fair
+                    && !text.bytes().skip(1).any(|byte| byte.is_ascii_uppercase())
+            }
+            Role::Doubtful(_) => is_symbol(text),
+            Role::Tokens => is_quantity(amount) || (is_digits && text.len() <= MAX_TOKEN_DIGITS),
+            Role::Token => is_everyday_sense(text),
+            Role::Value | Role::Plain => is_style(text),
+            _ => false,
+        };
+        is_secret(suspicion, text)
+            && !is_ordinary
+            && !is_harmless(text)
+            && !is_placeholder(&text[scheme_len(text)..])
+    }
+
     /// Whether its value may name the value beside it.
     pub fn is_label(self) -> bool {
-        matches!(self, Role::Name | Role::Label | Role::Key)
+        matches!(self, Role::Name | Role::Label | Role::Title | Role::Key)
     }
 
     /// Whether a label beside it may name its value.
@@ -100,13 +157,24 @@ impl Names<'_> {
 
     /// A quick test that passes every text with a hidden name in it, and few others.
     pub fn may_be_in(&self, text: &str) -> bool {
+        credentials::may_name_credential(text) || self.sealed_may_be_in(text)
+    }
+
+    /// The same for the names that the catalog hides.
+    pub fn sealed_may_be_in(&self, text: &str) -> bool {
         let is_in_text = |hidden: &&str| {
             let (first, text) = (hidden.bytes().next().unwrap_or_default(), text.as_bytes());
             let mut starts = memchr::memchr2_iter(first, first.to_ascii_uppercase(), text);
-            !hidden.is_ascii()
-                || starts.any(|at| letters(&text[at..]).take(hidden.len()).eq(hidden.bytes()))
+            let is_ruled_out = |at: usize| match (text.get(at + 1), hidden.as_bytes().get(1)) {
+                (Some(next), Some(second)) => {
+                    next.is_ascii_alphanumeric() && !next.eq_ignore_ascii_case(second)
+                }
+                _ => false,
+            };
+            let is_at = |at: usize| letters(&text[at..]).take(hidden.len()).eq(hidden.bytes());
+            !hidden.is_ascii() || starts.any(|at| !is_ruled_out(at) && is_at(at))
         };
-        credentials::may_name_credential(text) || self.hide.iter().any(is_in_text)
+        self.hide.iter().any(is_in_text)
     }
 
     /// The role of a name that may stand for a credential. Most others are ruled out at a glance,
@@ -127,6 +195,12 @@ impl Names<'_> {
         let label = label.split('(').next().unwrap_or_default().trim();
         let label = &label[label.ceil_char_boundary(label.len().saturating_sub(MAX_NAME_BYTES))..];
         let Some((start, last)) = label.rsplit_once(' ') else {
+            // The address of a secret in a cloud's store.
+            if label.contains("/secrets/")
+                && (label.contains("://") || label.contains("/versions/"))
+            {
+                return Some(Role::Password);
+            }
             let stem = label.trim_end_matches(|char: char| char.is_ascii_digit());
             let is_numbered_key = stem.len() < label.len() && stem.eq_ignore_ascii_case("key");
             return self
@@ -149,7 +223,7 @@ impl Names<'_> {
         let role = alone.or_else(|| self.secret_role(last_two))?;
         let ends_phrase = alone.is_some() || Name::read(last_two).ends_with_credential;
         let is_title = start.split(' ').any(is_title_word);
-        if role.suspicion() == Suspicion::Certain && !is_title {
+        if (role.suspicion() == Suspicion::Certain || role == Role::Pin) && !is_title {
             Some(role)
         } else if ends_phrase && !is_title {
             Some(Role::Doubtful(role.suspicion()))
@@ -215,11 +289,10 @@ fn letters(text: &[u8]) -> impl Iterator<Item = u8> {
 /// Whether a word before a credential makes a title or a message of it, as in "Forgot password".
 #[rustfmt::skip]
 pub fn is_title_word(word: &str) -> bool {
-    matches!(lower(word, &mut [0; 16]),
-        b"add" | b"bad" | b"can't" | b"cannot" | b"change" | b"changed" | b"check" | b"create" | b"delete" | b"expired" | b"fix"
-        | b"forgot" | b"forgotten" | b"generate" | b"hide" | b"how" | b"implement" | b"improve" | b"incorrect" | b"invalid"
-        | b"leaked" | b"lost" | b"missing" | b"recover" | b"remove" | b"renew" | b"reset" | b"revoke" | b"rotate" | b"show"
-        | b"unable" | b"unexpected" | b"update" | b"validate" | b"weak" | b"wrong")
+    in_set!(word,
+        "add bad can't cannot change changed check create delete expired fix forgot forgotten generate hide how
+         implement improve incorrect invalid leaked lost missing recover remove renew reset revoke rotate show unable
+         unexpected update validate weak wrong")
 }
 
 #[rustfmt::skip]
@@ -227,10 +300,16 @@ fn conventional_role(key: &str) -> Role {
     let name = Name::read(key);
     let (before, last) = (name.last_but_one.text(), name.last.text());
     match (name.suspicion, last) {
-        (Suspicion::None, _) => harmless_role(&name),
-        (Suspicion::Certain, b"password" | b"passcode" | b"passwd" | b"pwd" | b"otp" | b"cvc" | b"cvv") => Role::Password,
+        (Suspicion::None, b"pin" | b"puk") if name.word_count <= 2 && !in_set!(before, "has is map") => Role::Pin,
+        (Suspicion::None, b"code") if is_code_of_entry(before) => Role::Pin,
+        (Suspicion::None, _) => harmless_role(&name, key),
+        (Suspicion::Certain, _) if in_set!(last, "password passcode passwd pwd otp cvc cvv") => Role::Password,
         (Suspicion::Strong, b"pin") => Role::Password,
-        (Suspicion::Certain, b"keys" | b"passwords" | b"secrets" | b"tokens") => Role::Credentials,
+        (Suspicion::Certain, b"keys" | b"passwords" | b"secrets") => Role::Credentials,
+        (Suspicion::Certain, b"tokens") => Role::Tokens,
+        (Suspicion::Certain, _) if in_set!(last, "authorization cookie credential credentials token") => Role::Token,
+        (Suspicion::Certain, b"pass") if name.word_count == 1 => Role::Token,
+        (Suspicion::Certain, b"a" | b"b") if before == b"token" => Role::Token,
         (Suspicion::Certain, b"header") => Role::Header,
         (Suspicion::Certain, _) => Role::Credential,
         (_, b"key") if name.word_count == 2 && is_setting(before) => Role::Name,
@@ -239,32 +318,57 @@ fn conventional_role(key: &str) -> Role {
     }
 }
 
+/// What `code` lets somebody in after.
 #[rustfmt::skip]
-fn harmless_role(name: &Name) -> Role {
+fn is_code_of_entry(word: &[u8]) -> bool {
+    in_set!(word,
+        "access activation alarm door enrollment entry fa gate invitation invite keypad lock lockbox login mfa otp
+         pairing security sms time totp unlock verification")
+}
+
+#[rustfmt::skip]
+fn harmless_role(name: &Name, key: &str) -> Role {
     let (before, last) = (name.last_but_one.text(), name.last.text());
     let is_bare = name.word_count == 1;
-    let is_of_setting = is_bare || (name.word_count == 2 && is_setting(before));
+    let is_of_setting = is_bare || (name.word_count <= 3 && is_setting(before));
     match last {
-        b"key" if is_bare => Role::Key,
+        b"key" | b"k" if is_bare => Role::Key,
         b"name" | b"key" if is_of_setting => Role::Name,
-        b"attribute" | b"field" | b"header" | b"id" | b"kind" | b"label" | b"path" | b"setting" | b"type" | b"variable"
-            if is_bare => Role::Name,
-        b"column" | b"k" | b"macro" | b"var" | b"option" | b"param" | b"parameter" | b"property" | b"title" if is_bare => Role::Label,
+        _ if is_bare && in_set!(last, "attribute field header id kind label path setting slug type variable")
+            => Role::Name,
+        _ if is_bare && in_set!(last, "code column item macro var option param parameter property") => Role::Label,
+        b"question" | b"title" if is_bare => Role::Title,
         b"name" if name.word_count == 2 && (is_version(before) || before == b"key") => Role::Name,
-        // The private parts of a JSON Web Key.
-        b"d" | b"dp" | b"dq" | b"p" | b"q" | b"qi" if is_bare => Role::Doubtful(Suspicion::Slight),
+        // LoRaWAN's session keys, and Windows' hashes of passwords.
+        b"key" if key.ends_with("SKey") => Role::Doubtful(Suspicion::Slight),
+        b"hash" if in_set!(before, "lm nt ntlm") => Role::Doubtful(Suspicion::Slight),
+        _ if matches!(before, b"key" | b"keys") && in_set!(last, "b base hex") => Role::Doubtful(Suspicion::Slight),
+        b"response" if before == b"saml" => Role::Doubtful(Suspicion::Slight),
+        b"assertion" | b"verifier" => Role::Doubtful(Suspicion::Slight),
+        // The shortest are the private parts of a JSON Web Key, and a SIM's keys.
+        _ if is_bare && in_set!(last,
+            "access csrf d dp dq keys ki kubeconfig ntlm opc p private q qi refresh seed session sk wif xprv xsrf")
+            => Role::Doubtful(Suspicion::Slight),
         b"webhook" => Role::Webhook,
-        b"uri" | b"url" if matches!(before, b"hook" | b"webhook") => Role::Webhook,
+        b"uri" | b"url" if in_set!(before, "activation hook ingest invitation invite magic reset webhook")
+            => Role::Webhook,
+        b"link" if in_set!(before, "activation invitation invite login magic reset") => Role::Webhook,
         b"value" | b"values" | b"val" if is_of_setting || (name.word_count == 2 && is_version(before)) => Role::Value,
-        b"after" | b"before" | b"content" | b"current" | b"data" | b"default" | b"from" | b"new" | b"old" | b"to" | b"v"
-            if is_bare => Role::Payload,
-        b"data" | b"string" if matches!(before, b"from" | b"string" | b"to" | b"user") => Role::Payload,
-        b"concealed" | b"confidential" | b"encrypted" | b"masked" | b"secret" | b"secure" | b"secured" | b"sensitive"
-            if is_bare || before == b"is" => Role::Flag,
+        _ if is_bare && in_set!(last, "after before content current data default from new old payload to v")
+            => Role::Payload,
+        _ if is_bare && in_set!(last, "answer computed contents encoded plaintext raw text") => Role::Aside,
+        b"value" => Role::Aside,
+        b"data" | b"string" if in_set!(before, "from string to user") => Role::Payload,
+        _ if (is_bare || before == b"is") && in_set!(last,
+            "concealed confidential encrypted masked secret secure secured sensitive") => Role::Flag,
         b"community" | b"communities" if is_bare => Role::Community,
         _ if is_paging(name) => Role::Paging,
         _ if name.is_descriptive => Role::Descriptive,
         _ if keeps_keys(last) || (keeps_keys(before) && is_collection(last)) => Role::Keeper,
+        _ if name.is_attribute => Role::Attribute,
+        _ if key == "i18n" || in_set!(last,
+            "captions de descriptions en errors es fr help hints ja labels messages nl placeholders pt strings texts
+             translation translations") => Role::Captions,
         _ => Role::Plain,
     }
 }
@@ -272,23 +376,20 @@ fn harmless_role(name: &Name) -> Role {
 /// What `name`, `key` and `value` may follow in a setting, as in `ParameterKey`.
 #[rustfmt::skip]
 fn is_setting(word: &[u8]) -> bool {
-    matches!(word,
-        b"attribute" | b"column" | b"config" | b"env" | b"field" | b"header" | b"meta" | b"option" | b"output" | b"param"
-        | b"parameter" | b"property" | b"setting" | b"var" | b"variable")
+    in_set!(word,
+        "attribute column config env field header meta option output param parameter property setting var variable")
 }
 
 /// What tells the values of one setting apart, as in `old_value`.
 #[rustfmt::skip]
 fn is_version(word: &[u8]) -> bool {
-    matches!(word,
-        b"after" | b"before" | b"current" | b"default" | b"display" | b"from" | b"new" | b"old" | b"previous" | b"raw"
-        | b"string" | b"text" | b"to")
+    in_set!(word, "after before current default display from new old previous raw string text to")
 }
 
 /// What may follow a protocol in the name of its settings, as in `tacacs_servers`.
 #[rustfmt::skip]
 fn is_collection(word: &[u8]) -> bool {
-    matches!(word, b"config" | b"host" | b"hosts" | b"keys" | b"plus" | b"server" | b"servers" | b"settings")
+    in_set!(word, "config host hosts keys plus server servers settings")
 }
 
 /// Of the names that are no credential's, those of a link to another page or of a token for one.
@@ -299,7 +400,7 @@ fn is_paging(name: &Name) -> bool {
     match last {
         b"href" | b"link" | b"page" | b"uri" | b"url" => leads_on(before) || before == b"page",
         b"continuation" | b"cursor" | b"next" | b"pagetoken" | b"prev" | b"previous" | b"skiptoken" => true,
-        b"token" => matches!(before, b"continuation" | b"next" | b"page" | b"pagination"),
+        b"token" => in_set!(before, "continuation next page pagination"),
         _ => false,
     }
 }

@@ -2,9 +2,12 @@
 //! `{"field":"password","old":"…"}` and `{"value":"…","masked":true}`.
 
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
+use porthole_conventions::words::fold;
 
-use super::look::{is_ticket_key, lower};
+use super::look::{is_key_material, is_passphrase, is_secret, is_sentence, is_ticket_key};
 use super::names::{MAX_NAME_BYTES, Names, Role};
+use super::strings::inside;
 use super::zone::{Place, Zone};
 use crate::json::{Json, Kind};
 
@@ -15,8 +18,10 @@ pub fn takes_part(role: Role, first: u8) -> bool {
     match role {
         Role::Plain => false,
         Role::Key | Role::Value | Role::Payload => true,
-        Role::Name | Role::Label => first == b'"',
-        Role::Flag | Role::Credential | Role::Password => first == b't',
+        Role::Name | Role::Label | Role::Title | Role::Aside => first == b'"',
+        Role::Flag | Role::Credential | Role::Token | Role::Password => {
+            matches!(first, b't' | b'"')
+        }
         _ => false,
     }
 }
@@ -32,12 +37,17 @@ pub struct Verdict {
     is_key_a_name: bool,
     /// Whether a flag or a type says that the value is a secret.
     is_marked: bool,
+    /// Whether `key` is one that a machine made, in a record that is a credential's.
+    has_issued_key: bool,
 }
 
 impl Verdict {
     pub fn hear(&mut self, role: Role, value: Json, names: Names) {
-        if value.text() == "true" {
-            self.is_marked |= matches!(role, Role::Flag | Role::Credential | Role::Password);
+        if matches!(value.text(), "true" | r#""true""#) {
+            self.is_marked |= matches!(
+                role,
+                Role::Flag | Role::Credential | Role::Token | Role::Password
+            );
         }
         // Escapes can make a name several times as long.
         if !role.is_label() || value.text().len() > 8 * MAX_NAME_BYTES {
@@ -58,8 +68,38 @@ impl Verdict {
         }
     }
 
+    /// Takes note of `key` in the object with this text, as in `{"key":"8f3…","scopes":[]}`.
+    pub fn hear_key(&mut self, key: Json, object: Json) {
+        /// Shorter random keys are mostly ids.
+        const MIN_BYTES: usize = 24;
+        /// A credential's record has no more members.
+        const MAX_MEMBERS: usize = 32;
+        if !(MIN_BYTES..8 * MAX_NAME_BYTES).contains(&key.text().len())
+            || key.kind() != Kind::String
+        {
+            return;
+        }
+        let text = &*key.to_text();
+        let is_material = is_key_material(text);
+        let is_unbroken = || {
+            text.split(['-', '_', '/', '.', ':', ' '])
+                .any(|run| run.len() * 3 > text.len() * 2)
+        };
+        let has_member = |fits: fn(&str) -> bool| {
+            let mut members = object.members().take(MAX_MEMBERS);
+            members.any(|(name, _)| fits(&fold(&name.to_text())))
+        };
+        self.has_issued_key |= is_material
+            || (is_secret(Suspicion::Slight, text)
+                && has_member(if is_unbroken() {
+                    is_of_credentials
+                } else {
+                    |name| name == "kty"
+                }));
+    }
+
     pub fn hides_any(self) -> bool {
-        self.is_marked || self.named.is_some()
+        self.is_marked || self.has_issued_key || self.named.is_some()
     }
 
     /// The place that a member has by this verdict, if that hides more than `own`, its own place.
@@ -70,10 +110,18 @@ impl Verdict {
             Role::Key if self.is_key_a_name || is_ticket_key(value.text().trim_matches('"')) => {
                 return None;
             }
+            Role::Key if self.has_issued_key => Role::Credential,
             Role::Key => named,
+            Role::Aside if self.is_marked || named.suspicion() == Suspicion::Certain => {
+                Role::Doubtful(Suspicion::Fair)
+            }
             // A marked value may be a passcode, which the API sends as a number.
             Role::Value if self.is_marked && !is_container && !named.hides_digits() => {
                 Role::Password
+            }
+            // A post may be marked as sensitive too.
+            Role::Payload if self.is_marked && self.named.is_none() && is_prose(value) => {
+                return None;
             }
             Role::Value | Role::Payload if self.is_marked && !named.hides_digits() => {
                 Role::Credential
@@ -105,11 +153,22 @@ impl Verdict {
     }
 }
 
+fn is_prose(value: Json) -> bool {
+    value.kind() == Kind::String && is_sentence(inside(value)) && !is_passphrase(inside(value))
+}
+
+/// Whether a member, in one case style, is one that the records of credentials have.
+#[rustfmt::skip]
+fn is_of_credentials(name: &str) -> bool {
+    in_set!(name,
+        "acl acls allowedips expiration expires expiresat expiry kty lastused lastusedat permissions ratelimit
+         revoked revokedat role scope scopes secret writeenabled")
+}
+
 /// What stores of settings call the type of a secret one.
 #[rustfmt::skip]
 fn is_secret_type(label: &str) -> bool {
     let of_kubernetes = label.strip_prefix("kubernetes.io/");
     matches!(of_kubernetes, Some("basic-auth" | "dockercfg" | "dockerconfigjson" | "service-account-token" | "ssh-auth" | "tls"))
-        || matches!(lower(label, &mut [0; 16]),
-            b"concealed" | b"encrypted" | b"masked" | b"opaque" | b"secret" | b"secret_text" | b"securestring" | b"sensitive")
+        || in_set!(label, "concealed encrypted masked opaque secret secret_text securestring sensitive")
 }

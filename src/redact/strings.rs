@@ -1,10 +1,11 @@
 //! The careful way to write one JSON string, for those that may hold a secret.
 
 use porthole_conventions::credentials::{Suspicion, names_credential};
+use porthole_conventions::in_set;
 
 use super::content::{Search, Setting, Spelling, scheme_len};
-use super::encoded::masked_base64;
-use super::look::Look;
+use super::encoded::{masked_base64, masked_table};
+use super::look::{Look, is_function_word};
 use super::names::{Names, Role};
 use super::writer::Writer;
 use super::zone::{Place, Zone};
@@ -26,7 +27,7 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
         let inside = inside(string);
         let text = sample(inside);
         if !place.hides(&text)
-            || (place.role == Role::Credential
+            || (place.role == Role::Token
                 && !place.is_sealed()
                 && self.is_word_token(string, &text))
         {
@@ -40,16 +41,31 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
         self.hidden_from(inside, scheme)
     }
 
-    /// Whether the string just passed is a `token` of a text or of a design, as the member after
-    /// it shows: `{"token":"quick","start_offset":4}`, `{"token":"space.200","value":"16px"}`.
+    /// Whether the string just passed is a `token` of a text or of a design, as a member beside it
+    /// shows: `{"token":"quick","start_offset":4}`, `{"token":"space.200","value":"16px"}`.
     fn is_word_token(&self, string: Json, text: &str) -> bool {
-        const OF_TEXT: [&str; 3] = [r#""start_offset""#, r#""logprob""#, r#""lemma""#];
+        const NEAR_BYTES: usize = 80;
         let (before, after) = self.scan.text.split_at(self.scan.at);
-        let key = before[..before.len() - string.text().len()].trim_end_matches([' ', ':']);
-        let next_key = after.trim_start_matches([',', ' ', '\r', '\n']);
-        let is_of_design = next_key.starts_with(r#""value""#) && text.contains('.');
-        key.ends_with(r#""token""#)
-            && (is_of_design || OF_TEXT.iter().any(|key| next_key.starts_with(key)))
+        let before = before[..before.len() - string.text().len()].trim_end_matches([' ', ':']);
+        let near = [
+            before[before.ceil_char_boundary(before.len().saturating_sub(NEAR_BYTES))..]
+                .rsplit('{')
+                .next(),
+            after[..after.floor_char_boundary(NEAR_BYTES)]
+                .split('}')
+                .next(),
+        ];
+        let is_of_words = |key: &str| {
+            in_set!(
+                key,
+                "end_offset frequency lemma logprob offset pos position prob start_offset token_str"
+            ) || (key == "value" && text.contains('.'))
+        };
+        before.ends_with(r#""token""#)
+            && near
+                .into_iter()
+                .flatten()
+                .any(|it| it.split('"').any(is_of_words))
             && Look::of(text) <= Look::Words
     }
 
@@ -66,6 +82,9 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
             && let Some(masked) = masked_base64(string, self.mask.search(Setting::Unknown))
         {
             return self.pieces(["\"", &masked, "\""]);
+        }
+        if let Some(masked) = masked_table(string, self.mask.search(Setting::Unknown)) {
+            return self.out.json(&json::quote(&masked));
         }
         let setting = match place.role {
             Role::Paging => Setting::Paging,
@@ -129,6 +148,27 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
             .into_iter()
             .try_for_each(|piece| self.out.json(piece))
     }
+}
+
+/// Whether a list of `tokens` is a text cut into words, as `["The","quick","fox"]` is.
+#[inline(never)]
+pub fn is_split_text(list: Json) -> bool {
+    /// A longer list is not read twice.
+    const MAX_ITEMS: usize = 512;
+    const MAX_WORD_BYTES: usize = 15;
+    let mut has_small_word = false;
+    for (count, item) in list.items().enumerate() {
+        let word = item
+            .as_str()
+            .filter(|it| it.len() <= MAX_WORD_BYTES && Look::of(it) <= Look::Words);
+        let Some(word) = word.filter(|_| count < MAX_ITEMS) else {
+            return false;
+        };
+        has_small_word |= count > 0 && word.len() == 1 && !word.starts_with(char::is_alphanumeric)
+            || word.len() > 1 && is_function_word(word.trim())
+            || word.starts_with("##");
+    }
+    has_small_word
 }
 
 /// The quote that opens a string, unless some of the string has been copied.

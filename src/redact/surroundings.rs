@@ -16,8 +16,10 @@ pub struct Surroundings {
     zone: Zone,
     /// The table that the rows are of.
     grid: Option<Grid>,
-    /// Where rows are single values: those that their neighbours give away, by address.
-    given_away: Vec<(usize, Place)>,
+    /// Where rows are single values: those that their neighbours give away, by their offset from
+    /// the address `start`. There may be millions.
+    given_away: Vec<(u32, Place)>,
+    start: usize,
 }
 
 impl Surroundings {
@@ -27,6 +29,7 @@ impl Surroundings {
             zone: mask.zone(),
             grid: None,
             given_away: Vec::new(),
+            start: 0,
         }
     }
 
@@ -47,6 +50,7 @@ impl Surroundings {
         if rows.kind() != Kind::Array {
             return surroundings;
         }
+        surroundings.start = rows.text().as_ptr().addr();
         let shape = Shape::of(rows.text(), role);
         let listing = match (shape, path.last().zip(around.last())) {
             (Some(_), Some((member, _))) if grids::lists_columns(member.key) => Listing::Harmless,
@@ -71,8 +75,10 @@ impl Surroundings {
     fn note_cells(&mut self, row: Json, columns: &Columns, mask: &Mask) {
         let named = columns.named_by(row.items().map(grids::short_text), mask.names());
         for (index, cell) in row.items().take(columns.width()).enumerate() {
-            self.given_away
-                .push((address(cell), columns.at(index, named).within(self.zone)));
+            self.given_away.push((
+                self.offset(cell),
+                columns.at(index, named).within(self.zone),
+            ));
         }
     }
 
@@ -86,16 +92,21 @@ impl Surroundings {
                     .secret_in(inside(item), || is_last, mask)
                     .is_some()
             {
-                self.given_away.push((address(item), Zone::AllText.into()));
+                self.given_away
+                    .push((self.offset(item), Zone::AllText.into()));
             }
         }
+    }
+
+    fn offset(&self, row: Json) -> u32 {
+        row.text().as_ptr().addr().wrapping_sub(self.start) as u32
     }
 
     /// Where a row stands, given the role of its key if it is a record.
     pub(super) fn place_of(&self, row: Json, role: Role) -> Place {
         let found = self
             .given_away
-            .binary_search_by_key(&address(row), |(address, _)| *address);
+            .binary_search_by_key(&self.offset(row), |(offset, _)| *offset);
         found.map_or(
             Place {
                 zone: self.zone,
@@ -126,8 +137,4 @@ fn by_record(own: Place, value: Json, object: &Outline, mask: &Mask) -> Option<P
         );
     }
     verdict.place_of(own, value)
-}
-
-fn address(value: Json) -> usize {
-    value.text().as_ptr().addr()
 }

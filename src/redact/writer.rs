@@ -11,16 +11,17 @@ use super::columns::Columns;
 use super::content::has_anchor;
 use super::grids::{self, Grid, Listing, Shape};
 use super::key_cache::KeyCache;
+use super::look::is_digit_code;
 use super::names::Role;
 use super::records::{self, Verdict};
-use super::strings::{Neighbours, inside};
+use super::strings::{Neighbours, inside, is_split_text};
 use super::zone::{Place, Zone};
-use crate::excerpt::more_items;
+use crate::excerpt::{more_fields, more_items};
 use crate::json::{self, Escapes, Fault, Json, Member, Outline, Output, Scanner, Stop, Wanted};
 
 const REDACTED_JSON: &str = r#""[redacted]""#;
-/// What stands for a member that cannot be shown. None is shorter.
-const STUB_MEMBER: &str = r#""":0"#;
+/// No member is shorter.
+const MIN_MEMBER_BYTES: usize = r#""":0"#.len();
 /// No record has more names and values. In an object that does, the further values are hidden, so
 /// that none need be remembered.
 const MAX_MARKS: usize = 4096;
@@ -29,7 +30,7 @@ pub struct Writer<'a, const QUOTED: bool> {
     pub out: Output<QUOTED>,
     /// For output that will be shortened: an array or a string is written faithfully only up to
     /// this many bytes, and an object up to as many members as could fit in them. The further
-    /// items are only counted, and the further members are stubs.
+    /// items and members are only counted.
     pub shown_at_most: usize,
     /// The columns of the next array, which is a row of a table.
     pub row: Option<Rc<Columns>>,
@@ -123,7 +124,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             b'[' => return self.array(depth, place, &Listing::Absent, wanted),
             _ => {
                 self.scan.bare()?;
-                let may_hide = (place.hides_digits() || self.may_echo) && first <= b'9';
+                let may_hide = (place.may_hide_digits() || self.may_echo) && first <= b'9';
                 if may_hide && self.hides_number(start, place) {
                     self.out.json(REDACTED_JSON)?;
                 } else {
@@ -175,7 +176,9 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     #[inline(never)]
     fn hides_number(&self, start: usize, place: Place) -> bool {
         let number = &self.scan.text[start..self.scan.at];
-        place.hides_digits() || !self.mask.known().find(number).is_empty()
+        place.hides_digits()
+            || (place.role == Role::Pin && is_digit_code(number))
+            || !self.mask.known().find(number).is_empty()
     }
 
     /// `listing` is what the object around the array says of columns.
@@ -187,7 +190,10 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         listing: &Listing,
         wanted: Wanted,
     ) -> Result<usize, Stop> {
-        let zone = place.zone.enter(place.role, false);
+        let zone = match place.role {
+            Role::Tokens if place.zone == Zone::Open && is_split_text(self.rest()) => Zone::Open,
+            role => place.zone.enter(role, false),
+        };
         if let Some(columns) = self.row.take() {
             return self.cells(depth, zone, &columns, wanted);
         }
@@ -198,6 +204,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             (Some(Shape::Rows), _) => Grid::of(self.rest(), listing, self.mask.names(), zone),
             _ => None,
         };
+        let of_items = place.of_items(zone);
         let (start, mut count, mut neighbours) = (self.out.bytes.len(), 0, Neighbours::default());
         let mut more = self.scan.open(b']', depth)?;
         self.out.byte(b'[');
@@ -208,7 +215,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                 count += self.pass_over(depth + 1)?;
                 break;
             } else if first == b'"' {
-                self.string_item(zone, &mut neighbours)?;
+                self.string_item(of_items, &mut neighbours)?;
             } else if let Some(grid) = &grid {
                 self.row = grid.columns_of(self.rest().text());
                 self.any(depth + 1, zone.into(), wanted)?;
@@ -224,15 +231,17 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     }
 
     #[inline(always)]
-    fn string_item(&mut self, zone: Zone, neighbours: &mut Neighbours<'a>) -> Result<(), Stop> {
+    fn string_item(&mut self, place: Place, neighbours: &mut Neighbours<'a>) -> Result<(), Stop> {
         let start = self.scan.at;
         let escapes = self.scan.string()?;
         let item = inside(self.scan.between(start, self.scan.at));
         let is_last = || self.rest().text().trim_ascii_start().starts_with(']');
         match neighbours.secret_in(item, is_last, self.mask) {
-            Some(secret) if zone < Zone::Hidden && !self.may_echo => self.hidden_from(item, secret),
+            Some(secret) if place.suspicion() < Suspicion::Certain && !self.may_echo => {
+                self.hidden_from(item, secret)
+            }
             Some(_) => self.out.json(REDACTED_JSON),
-            None => self.string(start, escapes, zone.into()),
+            None => self.string(start, escapes, place),
         }
     }
 
@@ -298,9 +307,8 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                 && self.leaves_out(key_start..key_end, key.is_plain, wanted, &mut narrowed)
             {
                 self.scan.skip(depth + 1)?
-            } else if count > self.shown_at_most / STUB_MEMBER.len() && wanted.is_none() {
-                self.out.separate(true, depth + 1)?;
-                self.out.json(STUB_MEMBER)?;
+            } else if count > self.shown_at_most / MIN_MEMBER_BYTES && wanted.is_none() {
+                // It may still name a value that was written.
                 self.scan.skip(depth + 1)?
             } else {
                 let after_another = std::mem::replace(&mut any_written, true);
@@ -328,7 +336,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                 size
             };
             if takes_part {
-                has_value |= key.role.is_value() || key.role == Role::Key;
+                has_value |= key.role.is_value() || matches!(key.role, Role::Key | Role::Aside);
                 let value = self.scan.between(start, self.scan.at);
                 self.marks.push(Mark {
                     place,
@@ -347,9 +355,13 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             more = self.scan.more(b'}')?;
         }
         if has_value {
-            self.hide_named_values(first_mark, depth + 1)?;
+            self.hide_named_values(opening, first_mark, depth + 1)?;
         }
         self.marks.truncate(first_mark);
+        let most = self.shown_at_most / MIN_MEMBER_BYTES + 1;
+        if count > most && wanted.is_none() {
+            self.count_fields(count - most, depth + 1)?;
+        }
         self.close(b'}', any_written, depth);
         Ok(count)
     }
@@ -366,6 +378,13 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         self.searched_string(self.scan.between(key.start, key.end), Zone::Open.into())?;
         self.out.colon();
         Ok(())
+    }
+
+    /// Writes how many members were left out at the end of an object.
+    #[inline(never)]
+    fn count_fields(&mut self, count: usize, depth: usize) -> Result<(), Stop> {
+        self.out.separate(true, depth)?;
+        self.out.json(&more_fields(count))
     }
 
     /// The columns that the object lists which starts at `opening`.
@@ -398,10 +417,18 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     /// Masks `value` in `{"name":"DB_PASSWORD","value":"x"}`. The name may come second, so this
     /// writes the value again once the object has ended.
     #[inline(never)]
-    fn hide_named_values(&mut self, first_mark: usize, depth: usize) -> Result<(), Stop> {
+    fn hide_named_values(
+        &mut self,
+        opening: usize,
+        first_mark: usize,
+        depth: usize,
+    ) -> Result<(), Stop> {
         let mut verdict = Verdict::default();
         for mark in &self.marks[first_mark..] {
             verdict.hear(mark.place.role, mark.value, self.mask.names());
+            if mark.place.role == Role::Key {
+                verdict.hear_key(mark.value, self.scan.between(opening, self.scan.at));
+            }
         }
         if !verdict.hides_any() {
             return Ok(());

@@ -2,13 +2,16 @@
 
 use percent_encoding::percent_decode_str;
 use porthole_conventions::credentials::{Suspicion, suspicion};
+use porthole_conventions::in_set;
 
-use super::look::{is_date, is_harmless, is_quantity, is_secret, lower};
+use super::look::{is_caption, is_date};
 use super::names::Role;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Zone {
     Open,
+    /// Members here are wordings for a screen, so "New password" under `password` is none.
+    Captions,
     /// A credential is named on the way here, perhaps only as the title of a project. `key` and
     /// `value` are hidden if they look like secrets.
     Wary,
@@ -54,6 +57,7 @@ impl Zone {
             (Zone::Sealed, _) => Suspicion::Certain,
             (_, Role::Allowed) => Suspicion::None,
             (Zone::Hidden | Zone::Doubted, Role::Descriptive | Role::Name) => Suspicion::None,
+            (Zone::Hidden, Role::Attribute | Role::Title) => Suspicion::Fair,
             (Zone::Hidden | Zone::AllText, _) => Suspicion::Certain,
             (Zone::Secretive, Role::Key | Role::Value) => Suspicion::Certain,
             (Zone::Doubted | Zone::Keeping, Role::Key | Role::Community) => Suspicion::Strong,
@@ -68,16 +72,19 @@ impl Zone {
     #[inline(always)]
     pub fn enter(self, role: Role, is_object: bool) -> Zone {
         match (self, role) {
-            (_, Role::Plain) => self,
+            (_, Role::Plain) | (Zone::Open, Role::Attribute) => self,
             (Zone::Sealed, _) | (_, Role::Sealed) => Zone::Sealed,
             (_, Role::Allowed) => Zone::Open,
-            (_, Role::Credentials) if is_object => Zone::AllText,
+            (Zone::Open, Role::Captions) if is_object => Zone::Captions,
+            (_, Role::Credentials | Role::Tokens) if is_object => Zone::AllText,
+            (Zone::Hidden, Role::Attribute) if !is_object => Zone::Doubted,
             (Zone::Hidden, Role::Descriptive | Role::Name) => Zone::Secretive,
             (Zone::Doubted | Zone::Keeping, Role::Descriptive) => Zone::Wary,
             (Zone::Secretive, Role::Key) | (Zone::Keeping, Role::Community) => Zone::Hidden,
             // An array under `value` is OData's rows.
             (Zone::Secretive, Role::Value) if is_object => Zone::Hidden,
             (Zone::Wary, Role::Value) if is_object => Zone::Doubted,
+            (_, Role::Pin | Role::Community) => self,
             (_, Role::Keeper | Role::Auth) => self.max(Zone::Keeping),
             _ if role.suspicion() >= Suspicion::Strong => self.max(Zone::Hidden),
             _ if role.suspicion() == Suspicion::Fair => self.max(Zone::Doubted),
@@ -106,6 +113,26 @@ impl Place {
         self.zone == Zone::Sealed || self.role.hides_digits()
     }
 
+    /// Whether some numbers may be.
+    #[inline(always)]
+    pub fn may_hide_digits(self) -> bool {
+        self.zone == Zone::Sealed || matches!(self.role, Role::Pin | Role::Password | Role::Sealed)
+    }
+
+    /// Where the strings of an array stand, which is here and has the zone `inside`. They keep its
+    /// name where that can speak for them, as in `"credentials":["MD"]`.
+    #[inline(always)]
+    pub fn of_items(self, inside: Zone) -> Place {
+        match (self.zone, self.role) {
+            (Zone::Captions, _)
+            | (
+                Zone::Open,
+                Role::Token | Role::Credentials | Role::Auth | Role::Doubtful(Suspicion::Slight),
+            ) => self,
+            _ => inside.into(),
+        }
+    }
+
     /// The same place in a part of the reply that may hide more.
     pub fn within(self, zone: Zone) -> Place {
         let zone = self.zone.max(zone);
@@ -119,15 +146,13 @@ impl Place {
 
     /// Whether all of a string is hidden here. One that is not may still have secrets inside.
     pub fn hides(self, text: &str) -> bool {
-        let is_count = self.role == Role::Credentials
-            && is_quantity(text.split(" per ").next().unwrap_or(text));
         let is_inner = self.zone >= Zone::Hidden && self.role == Role::Plain;
         let is_day = is_inner
             && text.starts_with("20")
             && is_date(text)
             && matches!(text.as_bytes().get(10), None | Some(b'T'));
-        let is_shown = is_count || is_day || is_harmless(text);
-        self.is_sealed() || (!is_shown && is_secret(self.suspicion(), text))
+        let is_shown = is_day || (self.zone == Zone::Captions && is_caption(text));
+        self.is_sealed() || (!is_shown && self.role.hides(self.suspicion(), text))
     }
 }
 
@@ -141,15 +166,10 @@ impl From<Zone> for Place {
 /// Whether the step after this one in a path is a name that somebody chose, as for a project.
 #[rustfmt::skip]
 fn is_named_by_people(step: &str) -> bool {
-    matches!(lower(step, &mut [0; 16]),
-        b"boards" | b"channels" | b"groups" | b"labels" | b"orgs" | b"project" | b"projects" | b"repos" | b"spaces" | b"tags"
-        | b"teams")
+    in_set!(step, "boards channels groups labels orgs project projects repos spaces tags teams")
 }
 
 /// Whether the step before this one names a project, as in `repos/acme/secrets/issues`.
 fn is_work_of_project(step: &str) -> bool {
-    matches!(
-        lower(step, &mut [0; 16]),
-        b"issues" | b"pages" | b"pulls" | b"tasks"
-    )
+    in_set!(step, "issues pages pulls tasks")
 }

@@ -1,6 +1,6 @@
 //! Cuts one value down at its largest parts, and marks each cut.
 
-use crate::excerpt::{SHORTENED, clip, items_in, more_items};
+use crate::excerpt::{SHORTENED, clip, fields_in, items_in, more_fields, more_items};
 use crate::json::{Json, Kind};
 
 /// The room that any value can be cut to: the mark in quotes.
@@ -84,13 +84,15 @@ impl Shortened {
         for (key, value) in all.by_ref() {
             let size = size(value);
             let Some(rest) = spare.checked_sub(least(key, size)) else {
-                left_out = 1;
+                left_out = fields_in(key.text(), value.text());
                 break;
             };
             spare = rest;
             kept.push((key, value, size));
         }
-        left_out += all.count();
+        // The mask may have cut a very wide object already.
+        let rest = all.map(|(key, value)| fields_in(key.text(), value.text()));
+        left_out = rest.fold(left_out, usize::saturating_add);
         while left_out > 0
             && spare < COUNT_ROOM - 2
             && let Some((key, _, size)) = kept.pop()
@@ -115,7 +117,7 @@ impl Shortened {
             self.text.push(',');
         }
         if left_out > 0 {
-            self.text += &format!(r#""…":"[{left_out} more fields]","#);
+            self.text.extend([&more_fields(left_out), ","]);
             self.cut(path);
         }
         self.text.pop();

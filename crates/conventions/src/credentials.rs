@@ -1,6 +1,7 @@
 //! Which field names stand for a credential. The gateway masks by this, and the importer holds
 //! operations back by it.
 
+use crate::in_set;
 use crate::openings::Openings;
 use crate::words::{Word, words};
 
@@ -47,9 +48,10 @@ pub fn find_stem(text: &[u8]) -> Option<usize> {
     /// The last three are of the flags that mark a value as secret.
     #[rustfmt::skip]
     static STEMS: Openings = Openings::of(&[
-        "auth", "bear", "code", "conn", "cook", "cred", "cvc", "cvv", "dsn", "hmac", "jwt", "key", "mmun", "mnem", "nnwo", "otp",
-        "pass", "pat ", "pat_", "pepp", "pin ", "psk", "pw", "rase", "salt", "sas ", "secr", "seed", "senh", "sess", "toke", "twoo",
-        "b_pa", "bpat", "mask", "secu", "sens",
+        "auth", "bear", "code", "conn", "cook", "cred", "cvc", "cvv", "dsn", "hmac", "jwt", "key", "mmun",
+        "mnem", "nnwo", "otp", "pass", "pat ", "pat_", "pepp", "pin ", "psk", "pw", "rase", "salt", "sas ",
+        "secr", "seed", "senh", "sess", "toke", "twoo", "b_pa", "bpat", "pswd", "puk ", "paro", "hasl", "nord",
+        "asan", "hesl", "jels", "паро", "Паро", "密码", "密碼", "パス", "비밀", "mask", "secu", "sens",
     ]);
     STEMS.find(text)
 }
@@ -63,6 +65,8 @@ pub struct Name {
     pub ends_with_credential: bool,
     /// Whether it could say something about a credential, such as whose it is or when it ends.
     pub is_descriptive: bool,
+    /// Whether it likely does, though a secret could stand under it too: `region`, `hint`.
+    pub is_attribute: bool,
     /// How many words it has.
     pub word_count: usize,
     /// The first word.
@@ -78,7 +82,8 @@ impl Name {
     pub fn read(text: &str) -> Self {
         let (mut name, is_suspect) = (Name::default(), may_name_credential(text));
         let (mut after_credential, mut ending) = (None, Suspicion::None);
-        for word in words(text) {
+        // Salesforce ends the name of a custom field so.
+        for word in words(text.strip_suffix("__c").unwrap_or(text)) {
             if ending == Suspicion::Certain {
                 after_credential = Some(word);
             }
@@ -92,8 +97,17 @@ impl Name {
             name.word_count += 1;
         }
         let (before, last) = (name.last_but_one.text(), name.last.text());
-        name.is_descriptive = is_descriptive(last);
-        if is_suspect && !name.is_flag_or_count() && !name.only_sounds_secret() {
+        name.is_descriptive = is_descriptive(last) || (last == b"last" && text.ends_with('4'));
+        name.is_attribute = !name.is_descriptive && is_attribute(last);
+        if is_suspect && !text.is_ascii() && PASSWORD_IN_SCRIPTS.iter().any(|it| text.ends_with(it))
+        {
+            ending = Suspicion::Certain;
+        }
+        if is_suspect
+            && !name.is_flag_or_count()
+            && !name.only_sounds_secret()
+            && text != "ClientToken"
+        {
             ending = ending.max(last_noun(before, last));
             if is_environment_variable(text) && matches!(last, b"key" | b"pass" | b"auth") {
                 ending = raised(ending);
@@ -101,7 +115,7 @@ impl Name {
             name.ends_with_credential = ending >= Suspicion::Strong;
             let of_tail = after_credential.map(|next| whole_tail(next.text(), last));
             let of_tail = of_tail.unwrap_or_default();
-            name.suspicion = ending.max(if is_environment_variable(text) {
+            name.suspicion = ending.max(if is_environment_variable(text) && !name.is_attribute {
                 raised(of_tail)
             } else {
                 of_tail
@@ -113,25 +127,31 @@ impl Name {
         name
     }
 
-    /// Names from .NET, AWS and Helm that hold an id, a hash or the name of a secret.
+    /// Names from WebDAV, .NET, AWS and Helm that hold an id, a hash or the name of a secret. So does AWS's
+    /// `ClientToken`, unlike Vault's `client_token`.
     #[rustfmt::skip]
     fn only_sounds_secret(&self) -> bool {
         matches!((self.first.text(), self.last_but_one.text(), self.last.text()),
-            (b"public", b"key", b"token") | (b"client", b"request", b"token") | (_, b"existing", b"secret") | (b"checksum", _, _))
+            (b"change", b"change", b"token") | (b"creation", b"creation", b"token") | (b"lock", b"lock", b"token")
+            | (b"public", b"key", b"token") | (b"client", b"request", b"token") | (_, b"existing", b"secret") | (b"checksum", _, _)
+            | (b"existing", _, b"key"))
     }
 
     /// `has_password` is a flag. `enable_password` is what a router asks for.
     #[rustfmt::skip]
     fn is_flag_or_count(&self) -> bool {
         match self.first.text() {
-            b"enable" => !(self.word_count == 2 && matches!(self.last.text(), b"pass" | b"passwd" | b"password" | b"secret")
+            b"enable" => !(self.word_count == 2 && in_set!(self.last.text(),
+                "pass passwd password secret")
                 || matches!(self.last.text(), b"encrypted" | b"hash")),
-            first => matches!(first,
-                b"allow" | b"automount" | b"can" | b"has" | b"include" | b"is" | b"max" | b"min" | b"num" | b"require"
-                | b"requires"),
+            first => in_set!(first, "allow automount can has include is max min num require requires"),
         }
     }
 }
+
+/// "Password" in scripts that [`words`] does not read.
+const PASSWORD_IN_SCRIPTS: [&str; 6] =
+    ["пароль", "Пароль", "密码", "密碼", "パスワード", "비밀번호"];
 
 /// Deployments keep their secrets in these, so `ACME_KEY` is more suspect than `acme_key`.
 fn is_environment_variable(text: &str) -> bool {
@@ -161,7 +181,8 @@ fn noun(before: &[u8], word: &[u8]) -> Suspicion {
     // Some names have no word breaks, such as `PGPASSWORD`: the qualifier is then the word's own start.
     let qualifier = |noun: &[u8]| word.strip_suffix(noun).map(|start| if start.is_empty() { before } else { start });
     if let Some(kind) = qualifier(b"token") {
-        let is_other = matches!(kind, b"bos" | b"cls" | b"eos" | b"idempotency" | b"pad" | b"sep" | b"unk");
+        let is_other = in_set!(kind,
+            "bos cls concurrency correlation eos idempotency jsonweb mask pad sep stop unk version");
         return certain_if(!(is_other || is_paging_token(kind) || (singular.is_some() && is_token_count(kind))));
     }
     if let Some(kind) = qualifier(b"key") {
@@ -171,23 +192,31 @@ fn noun(before: &[u8], word: &[u8]) -> Suspicion {
         return certain_if(is_login(kind));
     }
     certain_if(match word {
-        b"credential" | b"cred" | b"keytab" | b"mnemonic" | b"passcode" | b"passphrase" | b"psk" | b"pwd"
-        | b"jsessionid" | b"phpsessid" | b"sessionid" => true,
-        b"pat" => matches!(before, b"ado" | b"azure" | b"devops" | b"gh" | b"github" | b"gitlab"),
-        b"seed" => matches!(before, b"mfa" | b"otp" | b"totp" | b"wallet"),
+        b"answer" => in_set!(before, "recovery secret security"),
+        b"pat" => in_set!(before, "ado azure devops gh github gitlab"),
+        b"seed" => in_set!(before, "mfa otp totp wallet"),
         b"code" => matches!(before, b"backup" | b"recovery" | b"scratch"),
-        b"community" => matches!(before, b"read" | b"ro" | b"rw" | b"snmp" | b"snmpv" | b"trap" | b"write"),
+        b"community" => in_set!(before, "read ro rw snmp snmpv trap write"),
         b"communitie" => before == b"snmp",
         b"data" | b"material" | b"pem" => before == b"key",
-        b"phrase" => matches!(before, b"pass" | b"recovery" | b"seed"),
+        b"phrase" => matches!(before, b"pass" | b"recovery" | b"seed" | b"auth" | b"priv"),
         b"word" => before == b"pass",
         b"string" => matches!(before, b"community" | b"conn" | b"connection"),
-        b"rocommunity" | b"rwcommunity" => true,
-        // "Password" in other languages. The `ñ` of `contraseña` ends a word here.
-        b"contrase" | b"contrasena" | b"contrasenia" | b"kennwort" | b"motdepasse" | b"passwort" | b"senha" | b"wachtwoord" => true,
         b"passe" => before == b"de",
+        _ if is_always_credential(word) => true,
         _ => word.ends_with(b"password") || word.ends_with(b"passwd") || word.ends_with(b"secret"),
     })
+}
+
+/// The second list is "password" in other languages. The `ñ` of `contraseña` ends a word here.
+#[rustfmt::skip]
+fn is_always_credential(word: &[u8]) -> bool {
+    in_set!(word,
+        "cred credential jsessionid keytab mnemonic passcode passhash passphrase passwrd phpsessid psk pswd pwd
+         pwhash pword rocommunity rwcommunity sessionid")
+        || in_set!(word,
+            "contrase contrasena contrasenia haslo heslo jelszo kennwort losenord motdepasse parola passord passwort
+             salasana senha wachtwoord")
 }
 
 /// What a word means only at the end of a name: `Authorization` is a credential, and neither
@@ -200,10 +229,13 @@ fn last_noun(before: &[u8], word: &[u8]) -> Suspicion {
         | (b"auth" | b"authorization", b"header")
         | (b"", b"pass") => Suspicion::Certain,
         (b"basic" | b"proxy" | b"redis" | b"registry" | b"x", b"auth")
-        | (b"account" | b"admin" | b"atm" | b"card" | b"door" | b"security" | b"sim" | b"unlock" | b"user" | b"voicemail", b"pin")
         | (b"auth" | b"hash" | b"key" | b"nonce" | b"secure", b"salt") => Suspicion::Strong,
-        (b"boarding" | b"day" | b"season", b"pass") => Suspicion::None,
-        (_, b"pass" | b"pw") | (b"", b"auth") | (b"auth" | b"authorization" | b"key", b"string" | b"value") => Suspicion::Fair,
+        (_, b"pin") if in_set!(before, "account admin atm card door security sim unlock user voicemail")
+            => Suspicion::Strong,
+        (_, b"pass") if in_set!(before, "annual battle boarding bus day first mountain render season ski")
+            => Suspicion::None,
+        (_, b"pass" | b"pw" | b"cookies") | (b"", b"auth") | (b"auth" | b"authorization" | b"key", b"string" | b"value")
+            => Suspicion::Fair,
         (_, b"auth" | b"hmac" | b"pepper" | b"salt" | b"sas")
         | (b"" | b"key", b"pat")
         | (b"auth" | b"authorization" | b"device" | b"reset", b"code") => Suspicion::Slight,
@@ -227,79 +259,75 @@ fn whole_tail(next: &[u8], last: &[u8]) -> Suspicion {
 fn tail(word: &[u8]) -> Suspicion {
     match word {
         _ if is_descriptive(word) => Suspicion::None,
-        b"a" | b"again" | b"b" | b"backup" | b"base" | b"clear" | b"confirm" | b"confirmation" | b"current" | b"data" | b"dev"
-        | b"digest" | b"enc" | b"encoded" | b"encrypted" | b"hash" | b"hashed" | b"hex" | b"json" | b"key" | b"live"
-        | b"new" | b"old" | b"pem" | b"plain" | b"plaintext" | b"previous" | b"primary" | b"prod" | b"production" | b"raw"
-        | b"repeat" | b"secondary" | b"staging" | b"string" | b"test" | b"text" | b"value" => Suspicion::Certain,
-        b"arn" | b"fingerprint" | b"four" | b"last" | b"prefix" | b"santa" => Suspicion::None,
-        b"age" | b"attempts" | b"bucket" | b"budget" | b"complexity" | b"consent" | b"consumed" | b"cost" | b"error" | b"errors" | b"help"
-        | b"hint" | b"placeholder" | b"prompt" | b"store" | b"versions"
-        | b"event" | b"exists" | b"ingredient" | b"left" | b"level" | b"link" | b"location" | b"login" | b"management"
-        | b"manager" | b"menu" | b"message" | b"minute" | b"minutes" | b"page" | b"present" | b"protected" | b"question"
-        | b"reason" | b"remaining" | b"requested" | b"reset" | b"result" | b"revoked" | b"rotated" | b"rotation"
-        | b"rules" | b"scanning" | b"score" | b"second" | b"sent" | b"service" | b"set" | b"spent" | b"standard"
-        | b"supply" | b"template" | b"title" | b"total" | b"valid" | b"verified" => Suspicion::Fair,
+        _ if in_set!(word,
+            "a again b backup base clear confirm confirmation current data dev digest enc encoded encrypted hash
+             hashed hex json key live new old pem plain plaintext previous primary prod production raw repeat
+             secondary staging string test text value") => Suspicion::Certain,
+        b"last" | b"santa" => Suspicion::None,
+        // These may as well say what it is for.
+        _ if in_set!(word, "author org organization project site team tenant vendor website workspace") => Suspicion::Strong,
+        _ if is_attribute(word) || in_set!(word,
+            "age attempts backend bucket budget complexity consent consumed cost engine env environment error errors
+             event exchange exists found header help helper hint holder holders ingredient left level link location
+             login management manager menu message minute minutes network page param parameter placeholder policies
+             present prompt protected question reason remaining request requested reset resets result revoked rotated
+             rotation rules sale scan scanner scanning score second sent service set sharing spent standard storage
+             store supply swap template title total transfer transfers valid validation var variable verified
+             versions") => Suspicion::Fair,
         _ => Suspicion::Strong,
     }
 }
 
 #[rustfmt::skip]
 fn is_paging_token(kind: &[u8]) -> bool {
-    kind.ends_with(b"page") || matches!(kind,
-        b"after" | b"backward" | b"before" | b"continuation" | b"continue" | b"cursor" | b"delta" | b"end"
-        | b"forward" | b"marker" | b"next" | b"offset" | b"pagination" | b"paging" | b"prev" | b"previous"
-        | b"resume" | b"resumption" | b"scroll" | b"skip" | b"start" | b"starting" | b"sync")
+    kind.ends_with(b"page") || in_set!(kind,
+        "after backward before continuation continue cursor delta end forward marker next offset pagination paging
+         prev previous resume resumption scroll skip start starting sync watch")
 }
 
 /// The tokens that a language model counts, and those of a design system.
 #[rustfmt::skip]
 fn is_token_count(kind: &[u8]) -> bool {
-    matches!(kind,
-        b"cached" | b"completion" | b"context" | b"design" | b"input" | b"max" | b"min" | b"num" | b"output" | b"prompt"
-        | b"reasoning" | b"remaining" | b"total")
+    in_set!(kind,
+        "audio available billed budget cached completion context daily design estimated image input max min monthly
+         num output prompt reasoning remaining text thinking total training used")
 }
 
 /// What `key` is a secret after.
 #[rustfmt::skip]
 fn is_secret_key(kind: &[u8]) -> bool {
-    kind.ends_with(b"api") || matches!(kind,
-        b"access" | b"account" | b"admin" | b"aes" | b"anthropic" | b"app" | b"application" | b"auth" | b"authentication"
-        | b"client" | b"consumer" | b"crypto" | b"decryption" | b"deploy" | b"encryption" | b"fernet" | b"hmac"
-        | b"integration" | b"ipsec" | b"jwt" | b"licence" | b"license" | b"mailgun" | b"master" | b"md" | b"ntp"
-        | b"openai" | b"ospf" | b"pass" | b"preshared" | b"priv" | b"privacy" | b"private" | b"radius" | b"recovery"
-        | b"secret" | b"security" | b"sendgrid" | b"service" | b"session" | b"shared" | b"signing" | b"ssh" | b"ssl"
-        | b"stream" | b"subscription" | b"tacacs" | b"tls" | b"unseal" | b"webhook" | b"wep" | b"wifi" | b"wpa"
-        | b"write")
+    kind.ends_with(b"api") || in_set!(kind,
+        "access account activation admin aes anthropic app application auth authentication client consumer crypto
+         decryption deploy developer encryption fernet hmac ingest instrumentation integration ipsec jwt licence
+         license mailgun master md ntp openai ospf pass preshared priv privacy private radius recovery secret
+         security sendgrid service session shared signing ssh ssl stream subscription symmetric tacacs tls unseal
+         validation webhook wep wifi wpa write")
 }
 
 /// Most other keys find a record, and some of those are made up at random too.
 #[rustfmt::skip]
 fn other_key(kind: &[u8]) -> Suspicion {
-    match kind {
-        b"" | b"aggregation" | b"alert" | b"anon" | b"asset" | b"attribute" | b"blob" | b"board" | b"bucket" | b"business"
-        | b"cache" | b"component" | b"composite" | b"config" | b"content" | b"correlation" | b"customer" | b"date" | b"dedup"
-        | b"dedupe" | b"order" | b"product"
-        | b"deduplication" | b"document" | b"entity" | b"epic" | b"evaluated" | b"event" | b"external" | b"feature" | b"field"
-        | b"file" | b"flag" | b"foreign" | b"gpg" | b"group" | b"grouping" | b"hash" | b"host" | b"hot" | b"idempotence"
-        | b"idempotency" | b"image" | b"incident" | b"index" | b"issue" | b"item" | b"label" | b"last" | b"lock" | b"lookup"
-        | b"message" | b"meta" | b"metric" | b"n" | b"natural" | b"next" | b"object" | b"ordering" | b"page" | b"parameter"
-        | b"parent" | b"partition" | b"pgp" | b"project" | b"pub" | b"public" | b"publishable" | b"range" | b"record"
-        | b"reference" | b"resource" | b"row" | b"s" | b"shard" | b"site" | b"sort" | b"source" | b"space" | b"start"
-        | b"surrogate" | b"tag" | b"task" | b"thread" | b"topology" | b"translation" | b"unique" | b"verification"
-        | b"verify" | b"version" | b"websocket" => Suspicion::None,
-        _ => Suspicion::Slight,
-    }
+    let finds_record = kind.is_empty() || in_set!(kind,
+        "aggregation alert analysis anon article asset attribute blob board branch bucket business by cache campaign
+         category column commit component composite config content conversation correlation customer dataset date
+         dedup dedupe deduplication dimension document entity entry epic error evaluated event experiment external
+         feature field file flag folder for foreign form from gpg group grouping hash host hot idempotence
+         idempotency image incident index issue item job label last layout list locale location lock lookup media
+         message meta metric n natural next object of order ordering page parameter parent partition per pgp plan
+         product profile project pub public publishable range record reference report request resource row rule run s
+         segment series shard site sort source space start step surrogate table tag target task template thread
+         ticket topology trace translation unique variant variation verification verify version view websocket with
+         workflow");
+    if finds_record { Suspicion::None } else { Suspicion::Slight }
 }
 
 /// What `pass` and `pw` are a password after.
 #[rustfmt::skip]
 fn is_login(kind: &[u8]) -> bool {
-    matches!(kind,
-        b"admin" | b"amqp" | b"api" | b"app" | b"auth" | b"become" | b"bind" | b"bmc" | b"database" | b"db" | b"default"
-        | b"email" | b"enable" | b"fi" | b"ftp" | b"http" | b"imap" | b"ipmi" | b"key" | b"keystore" | b"ldap" | b"login" | b"mail"
-        | b"master" | b"mongo" | b"mq" | b"mqtt" | b"mysql" | b"new" | b"old" | b"pg" | b"postgres" | b"priv" | b"proxy"
-        | b"rabbit" | b"rabbitmq" | b"redis" | b"require" | b"root" | b"router" | b"sftp" | b"smtp" | b"sql" | b"ssh" | b"store" | b"su"
-        | b"sudo" | b"user" | b"vault" | b"vnc" | b"vpn" | b"wifi")
+    in_set!(kind,
+        "admin amqp api app auth become bind bmc database db default email enable fi ftp http imap ipmi key keystore
+         ldap login mail master mongo mq mqtt mysql new old pg postgres priv proxy rabbit rabbitmq redis require root
+         router sftp smtp sql ssh store su sudo user vault vnc vpn wifi")
 }
 
 /// The settings in which a bare `key` or `community` is a secret, as in `{"tacacs": {"key": "…"}}`.
@@ -314,25 +342,35 @@ pub fn keeps_keys(word: &[u8]) -> bool {
     KEEPERS.iter().any(|keeper| keeper.as_bytes() == word)
 }
 
-/// Whether a text has such a name among its words.
-pub fn mentions_keeper(text: &str) -> bool {
+/// A place in or just after the first word of a text that may be such a name.
+pub fn find_keeper(text: &[u8]) -> Option<usize> {
     static OPENINGS: Openings = Openings::of(KEEPERS);
-    OPENINGS.find(text.as_bytes()).is_some() && words(text).any(|word| keeps_keys(word.text()))
+    OPENINGS.find(text)
 }
 
 #[rustfmt::skip]
 fn is_descriptive(word: &[u8]) -> bool {
-    matches!(word,
-        b"address" | b"algorithm" | b"amount" | b"at" | b"attribute" | b"audience" | b"available" | b"balance" | b"by"
-        | b"change" | b"changed" | b"count" | b"created" | b"date" | b"days" | b"description" | b"display" | b"domain"
-        | b"duration" | b"email" | b"enabled" | b"endpoint" | b"expiration" | b"expired" | b"expires" | b"expiry"
-        | b"field" | b"fields" | b"file" | b"flow" | b"format" | b"id" | b"identifier" | b"ids" | b"in" | b"intent"
-        | b"issued" | b"issuer" | b"kind" | b"label" | b"length" | b"lifetime" | b"limit" | b"method" | b"methods"
-        | b"mode" | b"modified" | b"name" | b"names" | b"namespace" | b"on" | b"owner" | b"path" | b"pk" | b"policy"
-        | b"price" | b"provider" | b"ref" | b"requests" | b"required" | b"scope" | b"scopes" | b"seconds" | b"size"
-        | b"source" | b"stage" | b"state" | b"status" | b"strength" | b"supported" | b"symbol" | b"threshold"
-        | b"time" | b"timestamp" | b"ttl" | b"type" | b"types" | b"updated" | b"uri" | b"url" | b"usage" | b"used"
-        | b"nickname" | b"scheme" | b"user" | b"username" | b"uuid" | b"validity" | b"version")
+    in_set!(word,
+        "aaguid address alg algorithm amount arn at attribute audience available balance by change changed contract
+         count created date days decimals description display domain duration email enabled endpoint expiration
+         expired expires expiry field fields file fingerprint flow format four href id identifier ids in intent ip
+         issued issuer kid kind label length lifetime limit logo method methods mode modified name names namespace
+         nickname on owner path pk policy prefix price provider ref requests required scheme scope scopes seconds
+         size source stage state status strength supported symbol threshold thumbprint time timestamp ttl type types
+         updated uri url usage used user username uuid validity version")
+}
+
+/// What is said of a credential, and is never what one is for: `database` would not do here.
+#[rustfmt::skip]
+fn is_attribute(word: &[u8]) -> bool {
+    in_set!(word,
+        "action actions age alias analyzer author bits brand browser category chain class color comment complexity
+         country creator currency curve degree encoder encoding environment event events example family frequency
+         grant icon institution interval language lemma level lifespan locale location message org organization
+         origin os pattern period permission permissions placeholder plan platform port pos priority product project
+         protocol purpose quota rank rate reason region resource resources role roles rotation rule rules schedule
+         seats severity site specialty strategy subject summary supply tag tags team tenant tier timeout transports
+         unit use vendor visibility volume website window workspace year")
 }
 
 #[cfg(test)]
@@ -357,13 +395,16 @@ mod tests {
              enable_password enable_secret ansible_become_pass REDIS_PASS snmp_community radius_key OPENAI_KEY \
              authorization_header rootpass bind_pw mnemonic sessionid PHPSESSID sentry_dsn bearer jwt otp cvv cvc \
              wallet_seed recovery_phrase conn_string connString keytab Passwort contraseña senha mot_de_passe \
-             Kennwort wachtwoord",
+             Kennwort wachtwoord пароль 密码 email_change_token base_token Portal_Password__c",
         );
     }
 
     #[test]
     fn a_doubtful_name_leaves_the_verdict_to_its_value() {
-        all_are(Suspicion::Strong, "token_acme ACME_KEY ACME_PASS card_pin");
+        all_are(
+            Suspicion::Strong,
+            "token_acme ACME_KEY ACME_PASS card_pin password_server password_site",
+        );
         all_are(
             Suspicion::Fair,
             "exam_pass password_last_set tokens_remaining password-reset TokenServiceTest auth pw",

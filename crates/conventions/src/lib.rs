@@ -12,4 +12,5 @@ pub mod openings;
 pub mod overrides;
 pub mod paging;
 pub mod switches;
+pub mod word_set;
 pub mod words;

@@ -66,6 +66,13 @@ impl Reader<'_> {
         pair.role != Role::Sealed && !key.is_empty() && is_descriptive()
     }
 
+    /// As in `region: eu`, and not in `region: hunter2`.
+    fn qualifies(&self, pair: &Pair, key: &str, value: &str) -> bool {
+        pair.role != Role::Sealed
+            && matches!(self.search.names.role(key), Role::Attribute | Role::Title)
+            && !is_secret(Suspicion::Fair, value)
+    }
+
     /// YAML's lists, maps and blocks of text, and a password on a line of its own.
     pub(super) fn lines_below(&mut self, pair: &Pair, start: usize) {
         if pair.sign < self.block_end {
@@ -77,7 +84,7 @@ impl Reader<'_> {
         let first_word = lead[indent..].trim_matches([' ', '.', '"', '\'']);
         let is_key = first_word.bytes().all(is_in_name) && !KEYWORDS.contains(&first_word);
         let is_text = self.text[start..].starts_with(['|', '>']);
-        let mut at = line_end(self.text, start);
+        let (mut at, mut is_listing) = (line_end(self.text, start), false);
         for (number, line) in self.text[at..].split_inclusive('\n').enumerate() {
             let (content, line_start) = (line.trim(), at);
             at += line.len();
@@ -89,12 +96,18 @@ impl Reader<'_> {
                 && (depth > indent || (depth == indent && content.starts_with("- ") && !is_text));
             let content_start = line_start + depth;
             if !is_inside {
-                let is_alone = number <= 2
+                // One password may stand on a line of its own, and so may each of several codes.
+                let is_alone = (number <= 2 || is_listing)
                     && self.block_end < start
                     && !content.contains([' ', ':'])
                     && !content.trim_end_matches('=').contains('=');
-                if is_alone && is_secret(pair.role.suspicion().min(Suspicion::Fair), content) {
+                let is_code =
+                    pair.role.suspicion() == Suspicion::Certain && look::is_digit_code(content);
+                is_listing = is_alone
+                    && (is_code || is_secret(pair.role.suspicion().min(Suspicion::Fair), content));
+                if is_listing {
                     self.hide(content_start..content_start + content.len());
+                    continue;
                 }
                 return;
             }
@@ -107,7 +120,9 @@ impl Reader<'_> {
                 self.value_in_line(pair, content)
             };
             let end = content_start + content.len();
-            if !is_placeholder(item) && !is_state(item) {
+            let is_harmless =
+                pair.role != Role::Sealed && !is_text && !pair.role.hides(Suspicion::Certain, item);
+            if !is_placeholder(item) && !is_state(item) && !is_harmless {
                 // The lines of one text are one secret.
                 let joined = self
                     .secrets
@@ -128,7 +143,10 @@ impl Reader<'_> {
         match item[key.len()..].strip_prefix(':') {
             Some(value) if value.is_empty() || value.starts_with(' ') => {
                 let value = value.trim_start();
-                if self.describes(pair, key) || look::is_quantity(value) {
+                if self.describes(pair, key)
+                    || (look::is_quantity(value) && !look::is_pin(value))
+                    || self.qualifies(pair, key, value)
+                {
                     ""
                 } else {
                     value

@@ -1,28 +1,30 @@
-//! Secrets with only a space before them: after a scheme, in a sentence, in a device's settings or
-//! on a command line. Private keys start with such a word too.
+//! Secrets with only a space before them: after a scheme, in a sentence or in a device's
+//! settings. Private keys start with such a word too.
 
 use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
 
-use super::super::look::{Look, is_path, is_secret, is_sentence, lower};
+use super::super::look::{Look, is_digit_code, is_key_material, is_sentence};
+use super::super::names::Role;
 use super::extents::quoted;
 use super::pairs::is_in_name;
-use super::rules::{Cue, FLAGS, SETTINGS};
+use super::rules::{Cue, SETTINGS};
 use super::stand_ins::is_placeholder;
-use super::{Reader, leading, line_end, starts_like, trailing};
+use super::{Reader, ends_like, leading, line_end, starts_like, trailing};
 
 /// A word is judged from this much of it.
-const SAMPLE_BYTES: usize = 128;
+pub const SAMPLE_BYTES: usize = 128;
 /// As in `password is now x` and `password encrypted 7 x`.
 const MAX_FILLERS: usize = 4;
 
 /// The next word after a cue or a flag.
-struct Word {
-    range: Range<usize>,
-    is_quoted: bool,
+pub struct Word {
+    pub range: Range<usize>,
+    pub is_quoted: bool,
 }
 
 impl Reader<'_> {
@@ -35,7 +37,13 @@ impl Reader<'_> {
         if name.starts_with("--") && self.flag_value(space - name.len()) {
             return;
         }
-        let (start, has_cipher) = self.after_fillers(space + 1);
+        let rest = self.ahead(space, SAMPLE_BYTES);
+        // `htpasswd -b FILE USER PASSWORD`.
+        let last_word = rest[..line_end(rest, 0)]
+            .rfind(' ')
+            .filter(|_| name == "htpasswd");
+        let (start, has_cipher) =
+            last_word.map_or(self.after_fillers(space + 1), |at| (space + at + 1, true));
         let word = self.word(start);
         let value = &self.text[word.range.clone()];
         if is_placeholder(value) || value.starts_with("${") {
@@ -51,24 +59,116 @@ impl Reader<'_> {
             "identified" => {
                 word.is_quoted && self.text[space..start].contains(" BY ") || is_setting
             }
+            "admin" | "creds" | "credentials"
+                if self.login_in_sentence(start, cue.ending == "admin") =>
+            {
+                false
+            }
+            // As in `masterauth x`, `priv aes 128 x` and `key-string x`.
+            "auth" | "priv" => {
+                (has_cipher || self.is_whole_line(line, name, &word))
+                    && Look::of(value) >= Look::Mixed
+            }
+            "string" => {
+                ends_like(name, "key-string")
+                    || (ends_like(name, "-SecureString") && word.is_quoted)
+            }
+            "admin" => false,
+            "code" | "pin" => self.is_named_in_sentence(line, name, value, cue.look),
             _ if is_setting => value.len() > 2 || word.is_quoted,
-            _ if has_cipher => Look::of(value) >= Look::Mixed,
+            _ if has_cipher || (name == "key" && self.is_whole_line(line, name, &word)) => {
+                Look::of(value) >= Look::Mixed
+            }
+            "key" if name.len() == 3 && is_key_material(value) => true,
+            // After "is", a UUID is the credential itself and not its id.
+            _ if value.len() >= 32 && self.text[space..start].ends_with(" is ") => {
+                self.is_named_in_sentence(line, name, value, Look::Mixed)
+            }
             _ => self.is_named_in_sentence(line, name, value, cue.look),
         };
         if is_secret {
             self.hide_word(word);
+        } else if let Some(word) = self.after_clause(space + 1)
+            && self.is_named_in_sentence(line, name, &self.text[word.range.clone()], cue.look)
+        {
+            self.hide_word(word);
         }
+    }
+
+    /// Whether a line of settings has just this name and this word.
+    fn is_whole_line(&self, line: &str, name: &str, word: &Word) -> bool {
+        let rest = self.ahead(word.range.end, 4);
+        line.trim_start() == name && line_end(rest, 0) <= 1
+    }
+
+    /// The word that a clause leads up to, as in "password for the staging box is x", "key 1: x"
+    /// and "password (temporary): x".
+    fn after_clause(&self, start: usize) -> Option<Word> {
+        const MAX_WORDS: usize = 8;
+        let sample = self.ahead(start, SAMPLE_BYTES);
+        let first = &sample[..leading(sample, |byte| byte > b' ')];
+        let is_number = first.len() <= 3 && first.ends_with(':');
+        if !(is_number || first.starts_with('(') || in_set!(first, "at for of on to")) {
+            return None;
+        }
+        let mut at = start;
+        for word in sample[..line_end(sample, 0)]
+            .split_inclusive(' ')
+            .take(MAX_WORDS)
+        {
+            at += word.len();
+            if word.ends_with(": ") || ["is ", "= "].contains(&word) {
+                return Some(self.word(self.after_fillers(at).0));
+            } else if word.ends_with(". ") {
+                break;
+            }
+        }
+        None
+    }
+
+    /// Hides the password of `ana:x` or `ana / x`, which starts here or, if `has_user`, at the slash.
+    fn login_in_sentence(&mut self, start: usize, has_user: bool) -> bool {
+        let sample = self.ahead(start, SAMPLE_BYTES);
+        let in_user = |byte| !has_user && (is_in_name(byte) || b".@".contains(&byte));
+        let user_len = leading(sample, in_user);
+        let signs: &[&str] = if has_user { &["/ "] } else { &[" / ", ":"] };
+        let Some(sign) = signs
+            .iter()
+            .find(|sign| sample[user_len..].starts_with(**sign))
+        else {
+            return false;
+        };
+        let word = self.word(start + user_len + sign.len());
+        let is_login = Role::Password.hides(Suspicion::Fair, &self.text[word.range.clone()])
+            && !sample[user_len..].starts_with("://");
+        if is_login {
+            self.hide_word(word);
+        }
+        is_login
     }
 
     /// As in "the password is hunter2" and "use the API key 8f3…".
     fn is_named_in_sentence(&self, line: &str, name: &str, value: &str, least: Look) -> bool {
         let is_pair = value.trim_end_matches('=').contains(['=', '(', '[', '<']);
-        if is_pair || Look::of(value) < least {
+        let is_year = value.len() == 4 && (value.starts_with("19") || value.starts_with("20"));
+        let is_digits = is_digit_code(value) && !is_year;
+        if is_pair
+            || (Look::of(value) < least && !is_digits)
+            || (name == "secret" && is_slug(value))
+        {
             return false;
         }
         let before = line[..line.len() - name.len()].trim_end();
         let two_words = &line[before.len() - trailing(before, is_in_name)..];
         let role = self.search.names.role_of_label(two_words);
+        if is_digits || role == Some(Role::Pin) {
+            return matches!(role, Some(Role::Password | Role::Pin))
+                && Role::Pin.hides(Suspicion::Fair, value);
+        }
+        if ends_like(name, "code") && role.is_none_or(|role| role.suspicion() < Suspicion::Certain)
+        {
+            return false;
+        }
         let is_bare_pass = name.eq_ignore_ascii_case("pass");
         let least = if is_bare_pass {
             Suspicion::Certain
@@ -84,126 +184,21 @@ impl Reader<'_> {
         let mut has_cipher = false;
         for _ in 0..MAX_FILLERS {
             let Some((word, _)) = self.ahead(start, 32).split_once(' ') else { break };
-            match lower(word, &mut [0; 16]) {
-                [b'0'..=b'9'] | b"ascii-text" | b"cipher" | b"ciphertext" | b"enc" | b"encrypted" | b"md5" | b"sha512" => has_cipher = true,
-                b"been" | b"by" | b"changed" | b"has" | b"is" | b"is:" | b"local" | b"now" | b"remote" | b"reset" | b"set" | b"to"
-                | b"to:" | b"was" => {}
-                _ if word.is_empty() => {}
-                _ => break,
+            let is_cipher = matches!(word.as_bytes(), [b'0'..=b'9'])
+                || in_set!(word,
+                    "128 256 aes ascii ascii-text cipher ciphertext des enc encrypted md5 sha sha512");
+            if !is_cipher && !word.is_empty() && !in_set!(word,
+                "- -> are been by changed has is is: ist lautet local now remote reset set to to: was – →") {
+                break;
             }
+            has_cipher |= is_cipher;
             start += word.len() + 1;
         }
         (start, has_cipher)
     }
 
-    /// Reads a flag, which starts here.
-    pub(super) fn after_flag(&mut self, start: usize) {
-        let rest = self.ahead(start, SAMPLE_BYTES);
-        if rest.starts_with("-u ") || rest.starts_with("--user ") || rest.starts_with("--auth ") {
-            return self.user_and_password(start + leading(rest, |byte| byte != b' ') + 1);
-        }
-        if rest.starts_with("--") {
-            self.flag_value(start);
-            return;
-        }
-        if !FLAGS.iter().any(|(_, flag)| rest.starts_with(flag)) {
-            return;
-        }
-        let line = last_command(self.line_before(start));
-        let takes_password =
-            |(command, flag): &(&str, &str)| rest.starts_with(flag) && mentions(line, command);
-        let Some((command, flag)) = FLAGS.iter().find(|rule| takes_password(rule)) else {
-            return;
-        };
-        // MySQL asks for the password if a space follows, and the next word is the database.
-        let is_apart = rest[flag.len()..].starts_with(' ');
-        if !(is_apart && ["mysql", "mariadb"].contains(command)) {
-            let word = self.word(start + flag.len() + usize::from(is_apart));
-            let value = &self.text[word.range.clone()];
-            let is_ports = value.contains(':') && Look::of(value) < Look::Mixed;
-            if !is_placeholder(value) && !is_ports {
-                self.hide_word(word);
-            }
-        }
-    }
-
-    /// Reads `--password x`, and says whether the flag names a credential.
-    fn flag_value(&mut self, start: usize) -> bool {
-        let rest = self.ahead(start, SAMPLE_BYTES);
-        let name = &rest[..leading(rest, is_in_name)];
-        let role = self.search.names.secret_role(name);
-        let Some(role) = role.filter(|_| rest[name.len()..].starts_with(' ')) else {
-            return false;
-        };
-        let word = self.word(start + name.len() + 1);
-        let value = &self.text[word.range.clone()];
-        let suspicion = match role.suspicion() {
-            // As in "the --password flag is gone" and `--password-stdin registry`.
-            _ if name.ends_with("stdin")
-                || name.starts_with("--no-")
-                || name.starts_with("--ask") =>
-            {
-                Suspicion::None
-            }
-            _ if !word.is_quoted && is_sentence(self.ahead(word.range.start, 24)) => {
-                role.suspicion().min(Suspicion::Fair)
-            }
-            suspicion => suspicion,
-        };
-        let is_flag = value.starts_with("--") || (value.starts_with('-') && value.len() <= 3);
-        if !is_flag && !is_placeholder(value) && !is_path(value) && is_secret(suspicion, value) {
-            self.hide_word(word);
-        }
-        true
-    }
-
-    /// Reads the arguments of a call such as `define('DB_PASSWORD', 'x')`, which start here.
-    pub(super) fn arguments(&mut self, start: usize) {
-        let first = self.word(start);
-        let name = &self.text[first.range.clone()];
-        let Some(role) = self
-            .search
-            .names
-            .secret_role(name)
-            .filter(|_| first.is_quoted)
-        else {
-            return;
-        };
-        let after = self.ahead(first.range.end, 8);
-        let Some(gap) = after.get(1..).and_then(|rest| rest.strip_prefix(',')) else {
-            return;
-        };
-        let second = self.word(first.range.end + 2 + leading(gap, |byte| byte == b' '));
-        let value = &self.text[second.range.clone()];
-        let is_constant = !name.contains(char::is_lowercase) && is_secret(role.suspicion(), value);
-        if second.is_quoted
-            && !is_placeholder(value)
-            && (is_constant || self.search.names.is_pair(name, value))
-        {
-            self.hide_word(second);
-        }
-    }
-
-    /// `curl -u user:password`, or a key in place of the user.
-    fn user_and_password(&mut self, start: usize) {
-        let word = self.word(start);
-        let Some((user, password)) = self.text[word.range.clone()].split_once(':') else {
-            return;
-        };
-        let is_owner = password.bytes().all(|byte| byte.is_ascii_digit()) || user == password;
-        if password.len() <= 1 && Look::of(user) == Look::Random {
-            self.hide(word.range.start..word.range.start + user.len());
-        } else if !is_placeholder(password)
-            && !password.starts_with("//")
-            && (!is_owner || self.line_before(start).contains("curl"))
-        {
-            let range = word.range.end - password.len()..word.range.end;
-            self.hide_word(Word { range, ..word });
-        }
-    }
-
     /// The start of the word here, without its quotes or the punctuation after it.
-    fn word(&self, start: usize) -> Word {
+    pub(super) fn word(&self, start: usize) -> Word {
         let sample = self.ahead(start, SAMPLE_BYTES);
         match quoted(sample) {
             Some(inside) => Word {
@@ -218,7 +213,7 @@ impl Reader<'_> {
     }
 
     /// Hides a word to its end, which may lie beyond what was judged.
-    fn hide_word(&mut self, Word { range, is_quoted }: Word) {
+    pub(super) fn hide_word(&mut self, Word { range, is_quoted }: Word) {
         let rest = &self.text[range.start..];
         let length = match self.text[..range.start].strip_suffix(['"', '\'', '`']) {
             Some(before) if is_quoted => {
@@ -273,6 +268,15 @@ impl Reader<'_> {
     }
 }
 
+/// Whether a word is the name of a thing in a cluster, as `default-token-x7k2p` is.
+fn is_slug(word: &str) -> bool {
+    let (start, _) = word.split_once('-').unwrap_or_default();
+    start.len() > 1
+        && start.bytes().all(|byte| byte.is_ascii_lowercase())
+        && !word.contains(char::is_uppercase)
+        && word.split('-').all(|part| part.len() <= 12)
+}
+
 fn bare_word(text: &str) -> &str {
     let length = leading(text, |byte| byte > b' ' && !b"\"'`\\<".contains(&byte));
     text[..length].trim_end_matches(['.', ',', ';', ':', ')', ']', '}'])
@@ -287,17 +291,6 @@ fn is_setting(line: &str, rest: &str) -> bool {
     SETTINGS.iter().any(|start| starts_like(line, start))
         && (is_sql
             || (line.starts_with(char::is_lowercase) && !is_sentence(line) && !is_sentence(rest)))
-}
-
-/// The last command of a line, unless its own `-p` is known to mean something else.
-fn last_command(line: &str) -> &str {
-    let start = memchr::memrchr3(b'|', b';', b'&', line.as_bytes()).unwrap_or_default();
-    let is_other = mentions(&line[start..], "docker run") || mentions(&line[start..], "mkdir");
-    if is_other { "" } else { &line[start..] }
-}
-
-fn mentions(text: &str, part: &str) -> bool {
-    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }
 
 fn is_basic_login(word: &str) -> bool {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use porthole_conventions::in_set;
+
 use super::pairs::is_in_name;
 use super::rules::SCHEMES;
 use super::{leading, line_end, starts_like};
@@ -31,7 +33,9 @@ impl Extent {
             (Extent::Parameter, b'&' | b'#' | b'"' | b'\'' | b'<' | b'>' | b'\\')
             | (Extent::Part, b';') => true,
             (Extent::Parameter | Extent::Word, b' ' | b'\t') => true,
-            (Extent::Word, b'<') => text[at..].starts_with("</") || text[at..].starts_with("<br"),
+            (Extent::Word | Extent::Line, b'<') => {
+                text[at..].starts_with("</") || text[at..].starts_with("<br")
+            }
             (Extent::Word | Extent::Line, b'&' | b';' | b',' | b'|') => leads_on(at),
             (Extent::Line, b' ') => bytes.get(at + 1) != Some(&b' ') && leads_on(at),
             _ => false,
@@ -91,6 +95,20 @@ pub fn first_word(text: &str) -> &str {
         _ => None,
     };
     &text[..length.unwrap_or(leading(text, |byte| byte > b' '))]
+}
+
+/// The length of the tag with which a text starts, if it only sets a value off, as `<b>` does.
+pub fn emphasis_len(text: &str) -> usize {
+    let tag = text
+        .strip_prefix('<')
+        .and_then(|rest| rest.split_once('>'))
+        .map_or("", |(tag, _)| tag);
+    let name = tag.split(' ').next().unwrap_or_default();
+    if in_set!(name, "b code em i kbd pre span strong tt u") {
+        tag.len() + 2
+    } else {
+        0
+    }
 }
 
 /// The inside of the string with which a text starts. One that is not closed runs to the end.

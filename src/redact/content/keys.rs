@@ -20,6 +20,9 @@ const LONGEST_PREFIX_BYTES: usize = 48;
 /// The shortest of the secrets that have a pattern and no prefix.
 const MIN_PATTERNED_BYTES: usize = 35;
 
+/// The path of a webhook is no shorter.
+const MIN_PATH_BYTES: usize = 6;
+
 static OPENINGS: Openings = {
     let (mut openings, mut rule) = (Openings::NONE, 0);
     while rule < PREFIXED.len() {
@@ -99,7 +102,12 @@ impl Reader<'_> {
                 let opening = STANDARD.decode(self.text.get(start..start + 48)?).ok()?;
                 memchr::memmem::find(&opening, b"PRIVATE").map(|_| to_end(Alphabet::Base64))
             }
-            Shape::Address(shown) => self.address(start, body, shown),
+            Shape::Address(shown) => self
+                .address(body, shown)
+                .filter(|it| it.len() >= MIN_PATH_BYTES),
+            Shape::Entrance => self
+                .address(body, 0)
+                .filter(|path| self.is_entrance(start, path)),
         }
     }
 
@@ -135,27 +143,34 @@ impl Reader<'_> {
     }
 
     /// The path of a webhook, after the steps that may show.
-    fn address(&self, start: usize, body: usize, shown: usize) -> Option<Range<usize>> {
+    fn address(&self, body: usize, shown: usize) -> Option<Range<usize>> {
         let is_in_path = |byte: u8| byte.is_ascii_alphanumeric() || b"/-_.:@%".contains(&byte);
         let sample = self.ahead(body, SAMPLE_BYTES);
         let path = sample[..leading(sample, is_in_path)].trim_end_matches(['.', ':']);
         let secret = path.splitn(shown + 1, '/').nth(shown)?;
-        // Without a known host, only an address that ends in one long random step is a webhook's.
-        let is_anywhere = self.text[start..].starts_with("hooks/");
-        let fits = if is_anywhere {
-            let is_bare = |step: &str| step.bytes().all(|byte| byte.is_ascii_alphanumeric());
-            let is_host = self
-                .behind(start, 9)
-                .strip_suffix('/')
-                .is_some_and(|it| !it.contains('/'));
-            is_host
-                && secret.len() >= 24
-                && secret.split('/').all(is_bare)
-                && !reads_as_words(secret)
+        Some(body + path.len() - secret.len()..body + path.len())
+    }
+
+    /// Whether a path after the step at `start` ends in one long random step. A webhook's starts
+    /// right after its host, and an API's own record of one does not.
+    fn is_entrance(&self, start: usize, path: &Range<usize>) -> bool {
+        const MIN_STEP_BYTES: usize = 17;
+        let lead = self.behind(start, 9);
+        let follows_host = lead.strip_suffix('/').is_some_and(|it| !it.contains('/'));
+        let last = self.text[path.clone()]
+            .trim_end_matches('/')
+            .rsplit('/')
+            .next()
+            .unwrap_or_default();
+        let is_hook = self.text[start..].starts_with("hooks/");
+        let fits = if is_hook {
+            follows_host
+                && path.len() >= 24
+                && last.bytes().all(|byte| byte.is_ascii_alphanumeric())
         } else {
-            secret.len() >= 6
+            lead.ends_with(['/', '-', '_']) && is_random(last)
         };
-        fits.then(|| body + path.len() - secret.len()..body + path.len())
+        fits && last.len() >= MIN_STEP_BYTES && !reads_as_words(last)
     }
 
     fn patterned(&mut self, run: Range<usize>) {
@@ -231,5 +246,7 @@ fn reads_as_words(body: &str) -> bool {
     /// Few words are this long.
     const LONG_BYTES: usize = 16;
     let mut parts = body.split(|char: char| !char.is_ascii_alphanumeric());
-    !is_random(body) && parts.all(|part| part.len() < LONG_BYTES)
+    let capitals = body.bytes().filter(u8::is_ascii_uppercase).count();
+    let is_jumbled = capitals * 5 > body.len() && body.contains(char::is_lowercase);
+    !is_random(body) && !is_jumbled && parts.all(|part| part.len() < LONG_BYTES)
 }

@@ -68,7 +68,9 @@ impl Reader<'_> {
             .iter()
             .any(|end| ends_like(name, end))
             && lead[name.len()..].contains(['=', ':']);
-        if self.search.setting != Setting::Entrance && !is_named {
+        // The last step of a stream's address is its key.
+        let is_stream = self.text[colon - scheme_len..].starts_with("rtmp");
+        if self.search.setting != Setting::Entrance && !is_named && !is_stream {
             return;
         }
         let sample = self.ahead(colon + 3, MAX_LOGIN_BYTES);

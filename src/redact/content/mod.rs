@@ -4,7 +4,7 @@
 //!
 //! - `pairs` judges the name in `NAME=value`, with `records` for what stands around it. `values`
 //!   and `blocks` judge the value, with `extents` for its end and `stand_ins` for what is no secret.
-//! - `logins` reads `user:password@host`, and `cues` reads `Bearer x` and `--password x`.
+//! - `logins` reads `user:password@host`, `cues` reads `Bearer x`, and `commands` `--password x`.
 //! - `keys` knows makers' prefixes and the like.
 //!
 //! `rules` has the tables to extend. A line with escapes is read once more without them
@@ -14,6 +14,7 @@
 
 mod anchors;
 mod blocks;
+mod commands;
 mod cues;
 mod escapes;
 mod extents;
@@ -34,9 +35,10 @@ use std::vec;
 pub use self::anchors::has_anchor;
 use self::anchors::{Anchor, Anchors};
 pub use self::escapes::Spelling;
-pub use self::extents::scheme_len;
+pub use self::extents::{quoted, scheme_len};
 pub use self::known::Known;
 pub use self::pairs::is_in_name;
+pub use self::stand_ins::is_placeholder;
 use super::names::Names;
 
 /// A long text is read in windows of this size, so that memory does not grow with it and a reader
@@ -210,10 +212,16 @@ struct Reader<'t> {
     no_token_before: usize,
     /// The next word that may name a credential, as far as any has been sought.
     next_stem: usize,
+    /// The same for the name of a protocol that keeps keys.
+    next_keeper: usize,
 }
 
 impl<'t> Reader<'t> {
-    fn new(text: &'t str, search: Search<'t>) -> Self {
+    fn new(text: &'t str, mut search: Search<'t>) -> Self {
+        // One search of the text spares each of its names a look at the catalog's.
+        if !search.names.sealed_may_be_in(text) {
+            search.names.hide = &[];
+        }
         Reader {
             text,
             search,
@@ -228,6 +236,7 @@ impl<'t> Reader<'t> {
             cleared: 0,
             no_token_before: 0,
             next_stem: 0,
+            next_keeper: 0,
         }
     }
 

@@ -2,11 +2,12 @@
 //! This file judges the name, and `values` the value.
 
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
 
-use super::super::look::lower;
 use super::super::names::{Role, is_title_word};
+use super::extents::Extent;
 use super::rules::PARAMETERS;
-use super::{Reader, Setting, ends_like, trailing};
+use super::{Reader, Setting, ends_like, leading, trailing};
 
 /// How far back from a sign a name is sought.
 const NAME_BYTES: usize = 96;
@@ -46,9 +47,50 @@ impl<'t> Reader<'t> {
         let Some(mut pair) = self.name_before(sign) else {
             return;
         };
+        if pair.before == b'/' && self.text.as_bytes()[sign] == b'>' {
+            return self.after_label(&pair);
+        }
         if let Some(role) = self.role_of(&pair) {
             pair.role = role;
             self.value_of(&pair);
+        } else {
+            self.fixed_form(&pair);
+        }
+    }
+
+    /// Reads on from the end of a label in HTML, as in `<td>Password</td><td>x</td>`.
+    fn after_label(&mut self, tag: &Pair) {
+        if !in_set!(tag.name, "b dt em label span strong td th") {
+            return;
+        }
+        let (sign, lead) = (
+            tag.sign,
+            self.behind(tag.start, NAME_BYTES).trim_end_matches("</"),
+        );
+        let label = lead
+            .rsplit('>')
+            .next()
+            .unwrap_or_default()
+            .trim_end_matches([' ', ':']);
+        let names = self.search.names;
+        if !names.may_be_in(label) {
+            return;
+        }
+        let sample = self.ahead(sign + 1, 2 * NAME_BYTES);
+        let mut rest = sample.trim_start_matches([' ', ':', '\n']);
+        while rest.starts_with('<') && !rest.starts_with("</tr") {
+            rest = rest
+                .split_once('>')
+                .map_or("", |(_, rest)| rest.trim_start());
+        }
+        let start = sign + 1 + sample.len() - rest.len();
+        let in_value = |byte| byte > b' ' && byte != b'<';
+        let value = &rest[..leading(rest, in_value)];
+        let hides = |role: Role| {
+            role.suspicion() >= Suspicion::Strong && role.hides(Suspicion::Fair, value)
+        };
+        if names.role_of_label(label).is_some_and(hides) {
+            self.hide(start..start + leading(&self.text[start..], in_value));
         }
     }
 
@@ -73,7 +115,8 @@ impl<'t> Reader<'t> {
                 && !lead
                     .trim_end_matches(|char| char != '<' && char != '/')
                     .ends_with('/'));
-        (name.len() > 1 && (!is_tag || opens_element)).then_some(Pair {
+        let closes_element = is_tag && lead.ends_with("</");
+        (closes_element || (name.len() > 1 && (!is_tag || opens_element))).then_some(Pair {
             name,
             start: sign - gap - name.len(),
             sign,
@@ -85,14 +128,17 @@ impl<'t> Reader<'t> {
     fn role_of(&mut self, pair: &Pair) -> Option<Role> {
         if pair.is_in_query() {
             let is_doubtful = PARAMETERS.iter().any(|name| pair.is(name)) && !self.is_listed(pair);
-            if self.search.setting == Setting::Paging && (is_doubtful || pair.is("token")) {
+            if self.search.setting == Setting::Paging
+                && (pair.is("key") || pair.is("token"))
+                && !self.is_sealed(pair)
+            {
                 return None;
             }
             if is_doubtful {
                 let is_signature = ends_like(pair.name, "sig") || ends_like(pair.name, "signature");
                 let suspicion = if is_signature || pair.is("jwt") {
                     Suspicion::Strong
-                } else if pair.is("key") {
+                } else if pair.is("key") || self.has_small_letters(pair) {
                     Suspicion::Fair
                 } else {
                     Suspicion::Slight
@@ -107,7 +153,20 @@ impl<'t> Reader<'t> {
         if self.is_secretive(pair) {
             return Some(Role::Credential);
         }
-        self.named_role(pair).or_else(|| self.role_in_record(pair))
+        match self.named_role(pair) {
+            weak @ (None | Some(Role::Community)) => self.role_in_record(pair).or(weak),
+            named => named,
+        }
+    }
+
+    /// The codes of products, errors and offers have none.
+    fn has_small_letters(&self, pair: &Pair) -> bool {
+        let sample = self.ahead(pair.sign + 1, NAME_BYTES);
+        sample[..Extent::Parameter.length(sample)].contains(char::is_lowercase)
+    }
+
+    fn is_sealed(&self, pair: &Pair) -> bool {
+        self.search.names.role(pair.name) == Role::Sealed
     }
 
     pub(super) fn is_listed(&self, pair: &Pair) -> bool {
@@ -125,7 +184,13 @@ impl<'t> Reader<'t> {
     /// The role of a name by itself, or with the word before it, as in `API key` and `api.key`.
     fn named_role(&self, pair: &Pair) -> Option<Role> {
         let names = self.search.names;
-        let alone = names.secret_role(pair.name);
+        // This spares a log with `key=` on each line the reading of that name.
+        let is_bare_key = pair.name == "key" && names.hide.is_empty();
+        let alone = if is_bare_key {
+            None
+        } else {
+            names.secret_role(pair.name)
+        };
         if alone.is_none()
             && !may_end_phrase(pair.name)
             && !names.hide.iter().any(|hidden| ends_like(hidden, pair.name))
@@ -170,7 +235,6 @@ impl<'t> Reader<'t> {
 /// Whether a word can make the name of a credential with the word before it.
 #[rustfmt::skip]
 fn may_end_phrase(word: &str) -> bool {
-    matches!(lower(word, &mut [0; 16]),
-        b"code" | b"codes" | b"community" | b"data" | b"hash" | b"header" | b"key" | b"keys" | b"material" | b"pat" | b"pem" | b"phrase"
-        | b"pin" | b"seed" | b"string" | b"value" | b"word")
+    in_set!(word,
+        "code codes community data hash header key keys material passe pat pem phrase pin seed string value word")
 }

@@ -1,12 +1,14 @@
 //! Pairs in a text that the rest of their record gives away, as `value` does below `name: DB_PASSWORD`.
 
 use memchr::memmem;
-use porthole_conventions::credentials::{Suspicion, find_stem, mentions_keeper};
+use porthole_conventions::credentials::{Suspicion, find_keeper, find_stem, keeps_keys};
+use porthole_conventions::words::words;
 
+use super::super::look::is_key_material;
 use super::super::names::Role;
 use super::extents::quoted;
 use super::pairs::Pair;
-use super::{Reader, ends_like, leading, line_end};
+use super::{MARGIN_BYTES, Reader, ends_like, leading, line_end};
 
 /// How far from `value` or `key` the rest of its record is sought.
 const RECORD_BYTES: usize = 160;
@@ -20,15 +22,80 @@ impl Reader<'_> {
             self.may_have_label(pair)
                 .then(|| self.role_by_label(pair))??
         } else if pair.is("key") || pair.is("community") {
-            let behind = self.behind(pair.start, RECORD_BYTES);
-            let start = memchr::memrchr(b'}', behind.as_bytes()).unwrap_or_default();
-            mentions_keeper(&behind[start..]).then_some(Role::Doubtful(Suspicion::Strong))?
+            (self.follows_keeper(pair) || self.has_key_material(pair))
+                .then_some(Role::Doubtful(Suspicion::Strong))?
+        } else if pair.is("default") {
+            // Terraform's `variable "db_password" { default = "x" }`.
+            let (_, block) = self
+                .behind(pair.start, RECORD_BYTES)
+                .rsplit_once("variable \"")?;
+            let (name, rest) = block.split_once('"')?;
+            self.search
+                .names
+                .secret_role(name)
+                .filter(|_| !rest.contains('}'))?
         } else if pair.is("data") || pair.is("stringData") {
             self.is_data_of_secret(pair).then_some(Role::Sealed)?
         } else {
             return None;
         };
         (!self.is_listed(pair)).then_some(role)
+    }
+
+    fn has_key_material(&self, pair: &Pair) -> bool {
+        let value = self
+            .ahead(pair.sign + 1, RECORD_BYTES)
+            .trim_start_matches([' ', '"', '\'']);
+        is_key_material(&value[..leading(value, |byte| byte > b' ' && !b"\"'<,;&".contains(&byte))])
+    }
+
+    /// Hides the secrets that stand in a fixed place after this pair: in a part of a form's upload,
+    /// in PuTTY's key file, and in a line of `.pgpass`.
+    pub(super) fn fixed_form(&mut self, pair: &Pair) {
+        let (start, rest) = (pair.sign + 1, self.ahead(pair.sign + 1, RECORD_BYTES));
+        let offset = if pair.name == "name" && self.behind(pair.start, 11) == "form-data; " {
+            let name = quoted(rest).map_or("", |inside| &rest[inside]);
+            let is_credential = self
+                .search
+                .names
+                .secret_role(name)
+                .is_some_and(|role| role.suspicion() >= Suspicion::Strong);
+            let below = rest
+                .get(name.len() + 2..)
+                .unwrap_or_default()
+                .trim_start_matches(['\r', '\n']);
+            (is_credential && !below.starts_with(';') && !below.starts_with("--"))
+                .then_some(rest.len() - below.len())
+        } else if pair.name == "Private-Lines" {
+            let rest = self.ahead(start, MARGIN_BYTES);
+            let end = memmem::find(rest.as_bytes(), b"\nPrivate-MAC").unwrap_or(rest.len());
+            return self.hide(start + (line_end(rest, 0) + 1).min(end)..start + end);
+        } else if rest.starts_with("5432:") {
+            let line = &rest[..line_end(rest, 0)];
+            let password = line.splitn(4, ':').nth(3).filter(|_| !line.contains(' '));
+            password.map(|password| line.len() - password.len())
+        } else {
+            None
+        };
+        if let Some(offset) = offset {
+            self.hide(start + offset..line_end(self.text, start + offset));
+        }
+    }
+
+    /// Whether a protocol that keeps keys is named shortly before, in the same record.
+    fn follows_keeper(&mut self, pair: &Pair) -> bool {
+        let from = pair.start.saturating_sub(RECORD_BYTES);
+        if self.next_keeper <= from {
+            let found = find_keeper(&self.text.as_bytes()[from..]);
+            self.next_keeper = found.map_or(usize::MAX, |at| from + at);
+        }
+        let record = || {
+            self.behind(pair.start, RECORD_BYTES)
+                .rsplit('}')
+                .next()
+                .unwrap_or_default()
+        };
+        self.next_keeper <= pair.sign && words(record()).any(|word| keeps_keys(word.text()))
     }
 
     /// Whether a pair opens the block of a Kubernetes Secret that holds its values.
@@ -50,9 +117,21 @@ impl Reader<'_> {
     /// Rules out most records, and reads each part of the text once at most to do so.
     fn may_have_label(&mut self, pair: &Pair) -> bool {
         let from = pair.start.saturating_sub(RECORD_BYTES);
-        if self.next_stem <= from {
-            let found = find_stem(&self.text.as_bytes()[from..]);
-            self.next_stem = found.map_or(usize::MAX, |at| from + at);
+        let mut at = from;
+        while self.next_stem <= from {
+            let Some(stem) = find_stem(&self.text.as_bytes()[at..]).map(|found| at + found) else {
+                self.next_stem = usize::MAX;
+                break;
+            };
+            // In ` key=cpu`, the stem is a name of its own and labels nothing.
+            if self.text.as_bytes()[..stem].ends_with(b" key")
+                && self.text.as_bytes().get(stem) == Some(&b'=')
+            {
+                at = stem;
+            } else {
+                self.next_stem = stem;
+                break;
+            }
         }
         self.next_stem <= pair.sign + RECORD_BYTES || !self.search.names.hide.is_empty()
     }

@@ -40,6 +40,8 @@ pub enum Shape {
     EncodedPem,
     /// An address that lets anyone in. So many steps of the path after the prefix may show.
     Address(usize),
+    /// A step in a path on any host. What follows lets anyone in, if it ends in a long random step.
+    Entrance,
 }
 
 const fn key(prefix: &'static str, alphabet: Alphabet, least: usize) -> Prefixed {
@@ -54,6 +56,7 @@ const fn shaped(prefix: &'static str, shape: Shape) -> Prefixed {
 pub const PREFIXED: &[Prefixed] = &[
     shaped("eyJ", Shape::WebToken),
     shaped("LS0tLS1CRUdJTi", Shape::EncodedPem),
+    key("xprv", Base62, 100), key("SWMTKN-", UrlSafe, 40),                                          // Wallets, Docker Swarm
     key("porthole_", UrlSafe, 20),
 
     // Hashes of passwords
@@ -62,6 +65,7 @@ pub const PREFIXED: &[Prefixed] = &[
     key("$2a$", Crypt, 20), key("$2b$", Crypt, 20), key("$2y$", Crypt, 20),                         // bcrypt
     key("$argon2", Crypt, 20), key("$scrypt$", Crypt, 20), key("$pbkdf2", Crypt, 20),
     key("$apr1$", Crypt, 20), key("$P$", Crypt, 20), key("{SSHA}", Base64, 20),                     // Apache, WordPress, LDAP
+    key("{SHA}", Base64, 20), key("{CRYPT}", Crypt, 13),
     key("pbkdf2_sha256$", Crypt, 20), key("SCRAM-SHA-256$", Crypt, 20),                             // Django, PostgreSQL
 
     // Clouds and hosting
@@ -140,7 +144,13 @@ pub const PREFIXED: &[Prefixed] = &[
     shaped("events.pagerduty.com/integration/", Shape::Address(0)),
     shaped("open-apis/bot/v2/hook/", Shape::Address(0)),                                            // Feishu, Lark
     shaped("hc-ping.com/", Shape::Address(0)),
-    shaped("hooks/", Shape::Address(0)),                                                            // Mattermost, Rocket.Chat
+    shaped("infura.io/v3/", Shape::Address(0)), shaped("alchemy.com/v2/", Shape::Address(0)),
+
+    // Addresses on any host
+    shaped("hooks/", Shape::Entrance), shaped("services/T", Shape::Entrance),                       // Mattermost, Slack's imitators
+    shaped("reset/", Shape::Entrance), shaped("reset-password/", Shape::Entrance), shaped("reset_password/", Shape::Entrance),
+    shaped("magic/", Shape::Entrance), shaped("magic-link/", Shape::Entrance), shaped("invite/", Shape::Entrance),
+    shaped("activate/", Shape::Entrance),
 ];
 
 /// A secret that has no prefix, as a pattern for a whole word. Each `*` stands for at least so
@@ -173,6 +183,19 @@ pub const CUES: &[Cue] = &[
     Cue { ending: "password", look: Look::Mixed },
     Cue { ending: "passwd", look: Look::Mixed },
     Cue { ending: "pass", look: Look::Mixed },
+    Cue { ending: "passwort", look: Look::Mixed },
+    Cue { ending: "rootpw", look: Look::Mixed },
+    Cue { ending: "pwd", look: Look::Mixed },
+    Cue { ending: "phrase", look: Look::Mixed },
+    Cue { ending: "psk", look: Look::Mixed },
+    Cue { ending: "code", look: Look::Mixed },
+    Cue { ending: "pin", look: Look::Mixed },
+    Cue { ending: "credentials", look: Look::Random },
+    Cue { ending: "creds", look: Look::Random },
+    Cue { ending: "admin", look: Look::Random },
+    Cue { ending: "auth", look: Look::Random },
+    Cue { ending: "priv", look: Look::Random },
+    Cue { ending: "string", look: Look::Random },
     Cue { ending: "secret", look: Look::Mixed },
     Cue { ending: "community", look: Look::Random },
     Cue { ending: "token", look: Look::Random },
@@ -188,7 +211,7 @@ pub const CUES: &[Cue] = &[
 pub const SETTINGS: &[&str] = &[
     "alter role ", "alter user ", "create role ", "create user ", "crypto isakmp ", "enable password", "enable secret", "grant ",
     "ip ftp ", "ip ospf ", "machine ", "neighbor ", "ppp ", "pre-shared-key", "radius-server ", "requirepass",
-    "rocommunity", "rwcommunity", "server-private ", "set snmp ", "set system ", "snmp-server ", "tacacs-server ", "username ",
+    "rocommunity", "rootpw", "rwcommunity", "server-private ", "set snmp ", "set system ", "snmp-server ", "tacacs-server ", "username ",
 ];
 
 /// Commands that take a password after a flag of one letter.
@@ -196,6 +219,7 @@ pub const SETTINGS: &[&str] = &[
 pub const FLAGS: &[(&str, &str)] = &[
     ("mysql", "-p"), ("mariadb", "-p"), ("mongo", "-p"), ("sshpass", "-p"), (" login", "-p"), ("redis-cli", "-a"),
     ("ldap", "-w"), ("sqlcmd", "-P"), ("ipmitool", "-P"), ("mosquitto", "-P"), ("snmp", "-c"), ("snmp", "-A"), ("snmp", "-X"),
+    ("7z ", "-p"), ("zip ", "-P"), ("bcp ", "-P"), ("isql", "-P"), ("cqlsh", "-p"), ("cypher-shell", "-p"), ("useradd", "-p"),
 ];
 
 /// The schemes of an `Authorization` header, which show while their credentials do not.
@@ -208,5 +232,5 @@ pub const SCHEMES: &[&str] = &[
 /// Parameters of a URL that hold a secret if their value is random, besides the names of credentials.
 #[rustfmt::skip]
 pub const PARAMETERS: &[&str] = &[
-    "appid", "code", "jwt", "key", "session", "sid", "sig", "signature", "ticket", "x-amz-signature", "x-goog-signature",
+    "appid", "code", "hmac", "jwt", "key", "session", "sid", "sig", "signature", "ticket", "x-amz-signature", "x-goog-signature",
 ];

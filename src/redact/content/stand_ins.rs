@@ -1,6 +1,9 @@
 //! What may stand where a secret would, and is none: a placeholder, a type or an expression.
 
-use super::super::look::{self, Look, lower};
+use porthole_conventions::credentials::{may_name_credential, names_credential};
+use porthole_conventions::in_set;
+
+use super::super::look::{self, Look};
 use super::{leading, starts_like};
 
 /// Whether a value only stands for a secret: `${DB_PASSWORD}`, `<token>`, `****` or `[redacted]`.
@@ -21,7 +24,7 @@ pub fn is_placeholder(value: &str) -> bool {
     value.is_empty()
         || is_blanked
         || look::is_reference(value)
-        || ["?", "%s", "{}", "[]", "$1", "$2", "$3", "~"].contains(&value)
+        || ["-", "?", "%s", "{}", "[]", "$1", "$2", "$3", "~"].contains(&value)
         || [
             "[redacted]",
             "[filtered]",
@@ -35,6 +38,7 @@ pub fn is_placeholder(value: &str) -> bool {
         .any(|start| starts_like(value, start))
         || value.strip_prefix('$').is_some_and(is_variable)
         || between("%", "%").is_some_and(is_variable)
+        || between("**", "**").is_some_and(look::is_state)
         || between("<", ">").is_some_and(|inside| inside.contains(' '))
         || between("[", "]").is_some_and(is_usual_variable)
         || between("<", ">")
@@ -45,7 +49,7 @@ pub fn is_placeholder(value: &str) -> bool {
 
 #[rustfmt::skip]
 fn is_usual_variable(name: &str) -> bool {
-    matches!(lower(name, &mut [0; 16]), b"apikey" | b"key" | b"pass" | b"password" | b"secret" | b"token")
+    in_set!(name, "apikey key pass password secret token")
 }
 
 /// As in `token: str`, which declares one.
@@ -57,12 +61,32 @@ pub fn is_type(value: &str) -> bool {
         | "str" | "string")
 }
 
+/// As in `credentials: Credentials;` and `token: Token | None`.
+pub fn is_declared_type(value: &str) -> bool {
+    let (name, rest) = value.split_at(leading(value, |byte| byte.is_ascii_alphabetic()));
+    let ends_declaration = [";\n", " |", ") ", "):"]
+        .iter()
+        .any(|it| rest.starts_with(it))
+        || rest == ";";
+    ends_declaration
+        && name.starts_with(char::is_uppercase)
+        && !name.ends_with("assword")
+        && names_credential(name)
+}
+
 /// Whether a value is an expression of a program, given the line before its sign.
 pub fn is_code(lead: &str, value: &str) -> bool {
     let value = value
         .strip_prefix("await ")
         .or(value.strip_prefix("new "))
         .unwrap_or(value);
+    // SQL's `password = :password`.
+    if let Some(name) = value.strip_prefix([':', '@'])
+        && lead.ends_with(' ')
+    {
+        let name = &name[..leading(name, |byte| byte > b' ' && !b",;)".contains(&byte))];
+        return Look::of(name) < Look::Mixed && may_name_credential(name);
+    }
     let is_in_path = |byte: u8| byte.is_ascii_alphanumeric() || b"_.$:".contains(&byte);
     let (path, rest) = value.split_at(leading(value, is_in_path));
     let is_wordy =
@@ -87,7 +111,11 @@ pub fn is_code(lead: &str, value: &str) -> bool {
     // As in `connect(password=password)`.
     let is_passed_on =
         lead.trim_end().ends_with(path) && (lead.contains('(') || rest.starts_with([',', ')']));
-    is_call || is_member || declares || is_passed_on
+    // As in `client.secret` and `User(password=hashed_password)`.
+    let is_argument = lead.contains('(') && rest.starts_with([',', ')']);
+    let is_assigned = lead.ends_with(' ') && !owner.is_empty();
+    let is_variable = (is_argument || is_assigned) && names_credential(path);
+    is_call || is_variable || is_member || declares || is_passed_on
 }
 
 /// What programs commonly read a credential from.

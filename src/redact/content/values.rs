@@ -4,11 +4,13 @@ use std::ops::Range;
 
 use porthole_conventions::credentials::Suspicion;
 
-use super::super::look::{self, Look, is_secret, is_sentence, is_state};
+use super::super::look::{self, Look, is_sentence, is_state};
 use super::super::names::Role;
-use super::extents::{Extent, first_word, quoted, scheme_len, starts_pair, up_to_quote};
+use super::extents::{
+    Extent, emphasis_len, first_word, quoted, scheme_len, starts_pair, up_to_quote,
+};
 use super::pairs::Pair;
-use super::stand_ins::{is_code, is_placeholder, is_type};
+use super::stand_ins::{is_code, is_declared_type, is_placeholder, is_type};
 use super::{Reader, ends_like, leading};
 
 /// A value is judged from this much of it.
@@ -22,6 +24,8 @@ impl Reader<'_> {
         }
         // `::` joins a path, and `==` compares.
         let sign_len = match after_sign.as_bytes() {
+            // LDIF's sign for base64.
+            [b':', b':', b' ', ..] if pair.before == b'\n' => 2,
             [b':', b':', ..] => return,
             [b'=', b'=', b'=', b' ', ..] => 3,
             [b'=', b'>', ..] | [b':', b'=', b' ', ..] | [b'=', b'=', b' ', ..] => 2,
@@ -32,6 +36,12 @@ impl Reader<'_> {
             b" \t".contains(&byte)
         });
         let start = pair.sign + sign_len + gap;
+        // The value of `key: string = "x"` follows its type.
+        let typed = ["string = ", "String = ", "str = ", "&str = "]
+            .into_iter()
+            .find(|it| self.text[start..].starts_with(it));
+        let start = start + typed.map_or(0, str::len);
+        let start = start + emphasis_len(self.ahead(start, SAMPLE_BYTES));
         let sample = self.ahead(start, SAMPLE_BYTES);
         // In `password= user=ana`, the password is empty.
         let is_tight = pair.start + pair.name.len() == pair.sign && after_sign.starts_with('=');
@@ -51,7 +61,9 @@ impl Reader<'_> {
             }
             [b'b' | b'r' | b'u', b'"' | b'\'', ..] => self.quoted_value(pair, start + 1),
             [b'[' | b'{', ..] if !is_placeholder(first_word(sample)) => self.bracketed(pair, start),
-            _ if after_sign.starts_with("== ") || after_sign.starts_with("===") => {}
+            _ if typed.is_some()
+                || after_sign.starts_with("== ")
+                || after_sign.starts_with("===") => {}
             _ => self.bare_value(pair, start),
         }
     }
@@ -82,17 +94,12 @@ impl Reader<'_> {
     }
 
     fn is_hidden(&self, pair: &Pair, value: &str) -> bool {
-        let is_count = look::is_quantity(value)
-            && (pair.role == Role::Credentials || (pair.is("pass") && value.len() <= 3));
+        let is_count = pair.is("pass") && value.len() <= 3 && look::is_quantity(value);
         let is_folder =
             value.starts_with('/') && ends_like(pair.name, "pwd") && look::is_path(value)
                 || (pair.name == "PWD" && value.starts_with('/'));
         pair.role == Role::Sealed
-            || (!is_placeholder(value)
-                && !is_count
-                && !is_folder
-                && !look::is_harmless(value)
-                && is_secret(pair.role.suspicion(), value))
+            || (!is_count && !is_folder && pair.role.hides(pair.role.suspicion(), value))
     }
 
     fn quoted_value(&mut self, pair: &Pair, quote: usize) {
@@ -145,11 +152,15 @@ impl Reader<'_> {
             }
             return;
         }
+        // What follows an end tag is read from there.
+        if sample.starts_with("</") || (pair.role != Role::Sealed && is_declared_type(sample)) {
+            return;
+        }
         let scheme = scheme_len(sample);
         let (start, sample) = (start + scheme, &sample[scheme..]);
         let extent = self.extent(pair, sample, scheme > 0);
         let value = &sample[..extent.length(sample)];
-        let is_harmless = is_state(value.trim_end_matches(['.', '!']))
+        let is_harmless = is_state(value.trim_end_matches(['.', '!', ')']))
             || look::is_public_key(sample)
             || is_placeholder(first_word(sample))
             || is_code(self.line_before(pair.sign), sample)
@@ -236,8 +247,46 @@ impl Reader<'_> {
         } else {
             is_sentence(value)
         };
+        // A heading, as in "API tokens: best practices".
+        let is_plural = matches!(pair.role, Role::Credentials | Role::Tokens);
+        let lead = self.line_before(pair.start);
+        let is_heading = (lead.starts_with(char::is_uppercase)
+            && (!lead.trim_end().contains(' ') || is_sentence(lead)))
+            || pair.name.starts_with(char::is_uppercase)
+            || is_sentence(value);
+        if is_plural
+            && is_heading
+            && pair.name.ends_with('s')
+            && !pair.name.contains('_')
+            && value.contains(' ')
+            && !value.split([' ', ',']).any(look::is_odd)
+        {
+            return true;
+        }
+        if !is_weak && self.is_passphrase(pair, value) {
+            return false;
+        }
         let is_said = !is_odd && !is_phrase && (is_weak || is_text || is_type(value));
         is_said || (is_verdict && Look::of(first_word(sample)) < Look::Mixed)
+    }
+
+    /// Whether some small words after a colon are a passphrase. In "Reset your password: it is
+    /// quick" and in a list of changes they are not.
+    fn is_passphrase(&self, pair: &Pair, value: &str) -> bool {
+        let lead = self.line_before(pair.start).trim_end();
+        let is_spelt_as_key = pair.before == b'.'
+            || pair
+                .name
+                .bytes()
+                .skip(1)
+                .any(|byte| !byte.is_ascii_lowercase());
+        let word_before = lead.rsplit(' ').next().unwrap_or_default();
+        let is_in_prose = lead.starts_with(['-', '*'])
+            || pair.name.ends_with('s')
+            || [word_before, first_word(value)]
+                .into_iter()
+                .any(look::is_function_word);
+        (is_spelt_as_key || !is_in_prose) && look::is_passphrase(value)
     }
 
     /// Each cookie's value in a `Cookie` header, and the first in `Set-Cookie`.

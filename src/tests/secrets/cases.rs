@@ -63,6 +63,7 @@ fn only_the_secret_in_a_text_is_replaced() {
         "https://files.example/a.pdf?X-Amz-Expires=60&X-Amz-Signature=PW",
         "https://hooks.slack.com/services/PW",
         "DB_PASSWORD=PW",
+        "gh auth login --with-token <<< PW",
         "run --password=PW --verbose",
         "Authorization: Bearer PW",
         "curl -H 'X-Api-Key: PW' https://a.example",
@@ -292,4 +293,109 @@ fn a_number_that_its_record_marks_is_hidden() {
         serving(200, "application/json", rows.into()).read().text,
         rows.replace("918273", r#""[redacted]""#)
     );
+}
+
+/// The same as [`masks_as`] for another secret, in a result.
+#[track_caller]
+fn masks_this(secret: &str, media_type: &'static str, body: &str) {
+    let shown = serving(200, media_type, body.replace("PW", secret)).read();
+    assert_eq!(shown.text, body.replace("PW", "[redacted]"));
+}
+
+#[test]
+fn a_pin_or_a_passphrase_is_hidden_under_plural_and_doubtful_names() {
+    for name in [
+        "secrets",
+        "api_keys",
+        "token_github",
+        "password_for_admin",
+        "DB_PASSWORD_USER_SERVICE",
+    ] {
+        for secret in ["1234", "my dog is cute"] {
+            masks_this(
+                secret,
+                "application/json",
+                &format!(r#"{{"id":1,"{name}":"PW"}}"#),
+            );
+            masks_this(secret, "text/plain", &format!("{name}=PW\n"));
+            masks_this(secret, "text/csv", &format!("id,{name}\n1,PW\n"));
+        }
+    }
+    masks_this(
+        "my dog is cute",
+        "text/plain",
+        "API key: PW\nINFO got password: PW\n",
+    );
+    masks(
+        r#"{"id":1,"token_timeout":"3600","token_window_max":"4096","api_keys":"10","tokens":"1532"}"#,
+    );
+}
+
+#[test]
+fn a_column_called_pass_is_hidden_unless_it_has_results() {
+    masks_as("text/csv", "Report,Users\nsite,pass\nshop,PW\n");
+    masks_as("text/plain", "Users\nsite,pass\nshop,PW\n");
+    masks_this("hunter2", "text/plain", "Users\nwho,pass\nana,PW\n");
+    masks_as("text/csv", "suite,pass,fail\nauth,118,2\n");
+    for table in [
+        "<td>pass</td><td>letmein</td>",
+        "<tr><th>user</th><th>pass</th></tr><tr><td>ana</td><td>letmein</td></tr>",
+    ] {
+        serving(200, "application/xml", table.into())
+            .read()
+            .fails_with("hidden field `pass`");
+    }
+    masks_as("application/xml", "<tr><td>login</td><td>pass</td></tr>");
+}
+
+#[test]
+fn a_weak_code_or_signature_in_a_query_is_hidden_even_in_a_next_link() {
+    masks_this(
+        "hunter2",
+        "text/plain",
+        "https://a.example/cb?code=PW&state=1 and ?code=SUMMER2026",
+    );
+    let body = r#"{"results":[{"id":1}],"next":"http://api.test/base/rows/?page=2&sig=letmein"}"#;
+    let gateway =
+        Scenario::new().api(
+            move |url| match url.to_string().contains("page=2&sig=letmein") {
+                true => reply(200, &[], r#"{"results":[{"id":2}],"next":null}"#),
+                false => reply(200, &[], body),
+            },
+        );
+    let pages = gateway.walk(json!({"path": "rows/"}));
+    assert_eq!(pages[0].text, body.replace(SECRET, "[redacted]"));
+    assert_eq!(pages[1].json()["results"][0]["id"], 2);
+}
+
+#[test]
+fn markup_is_withheld_wherever_a_label_has_a_value_in_its_record() {
+    for body in [
+        "<s><value>PW</value><description>a</description><name>password</name></s>",
+        r#"<f value="PW" name="password"/>"#,
+        r#"<f name="password" type="text">PW</f>"#,
+        "<private.key>PW</private.key>",
+        "<passwords><item>PW</item></passwords>",
+        "- content: PW\n  name: DB_PASSWORD\n",
+        "- name: DB_PASSWORD\n  description: Of the shop\n  default: PW\n",
+        "Password (prod): PW\n",
+        "args:\n- --password\n- PW\n",
+    ] {
+        let shown = serving(200, "application/xml", body.replace("PW", SECRET)).read();
+        assert!(!shown.text.contains(SECRET), "{}", shown.text);
+    }
+}
+
+#[test]
+fn a_row_of_very_many_fields_is_shortened_with_the_right_count() {
+    let fields = String::from_iter((0..5000).map(|n| format!(r#""f{n}":1,"#)));
+    let body = format!(r#"{{"id":1,"value":"letmein",{fields}"name":"DB_PASSWORD"}}"#);
+    let row = Scenario::new()
+        .answering(body)
+        .set("MAX_RESULT_CHARS", 600)
+        .read()
+        .json();
+    let shown = row.as_object().unwrap().len() - 1;
+    assert_eq!(row["…"], format!("[{} more fields]", 5003 - shown));
+    assert_eq!(row["value"], "[redacted]");
 }

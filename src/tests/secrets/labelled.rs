@@ -165,3 +165,15 @@ fn the_ordinary_inputs_of_the_second_set_are_untouched() {
     let set = include_str!("../../../tests/masking/second-ordinary.jsonl");
     assert_score(set, change, 98);
 }
+
+#[test]
+fn the_secrets_of_the_third_set_are_masked() {
+    let set = include_str!("../../../tests/masking/third-secrets.jsonl");
+    assert_score(set, leak, 95);
+}
+
+#[test]
+fn the_ordinary_inputs_of_the_third_set_are_untouched() {
+    let set = include_str!("../../../tests/masking/third-ordinary.jsonl");
+    assert_score(set, change, 98);
+}

@@ -1,7 +1,16 @@
 //! What a value looks like. Where a name leaves doubt, this decides.
 
+mod harmless;
+
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
 use porthole_conventions::matching::is_among;
+use porthole_conventions::words::split;
+
+pub use self::harmless::{
+    is_caption, is_everyday_sense, is_harmless, is_message, is_name_of_variable, is_public_key,
+    is_reference, is_style, is_symbol,
+};
 
 /// A look is judged from this much of a value, so that a long one costs no more.
 const SAMPLE_BYTES: usize = 200;
@@ -31,6 +40,8 @@ impl Look {
         } else if value.contains([' ', '\n']) {
             if is_sentence(value) || is_proper_name(value) {
                 Look::Ordinary
+            } else if value.contains('=') && value.split(['=', ' ']).any(is_random) {
+                Look::Mixed
             } else {
                 Look::Words
             }
@@ -52,58 +63,60 @@ impl Look {
 pub fn is_secret(suspicion: Suspicion, value: &str) -> bool {
     match suspicion {
         Suspicion::None => false,
-        Suspicion::Slight => value.len() >= MIN_RANDOM_BYTES && Look::of(value) == Look::Random,
+        Suspicion::Slight => {
+            value.len() >= MIN_RANDOM_BYTES && is_made_up(value) && !is_in_namespace(value)
+        }
         Suspicion::Fair => Look::of(value) >= Look::Mixed,
-        Suspicion::Strong => Look::of(value) >= Look::Words,
+        Suspicion::Strong => {
+            Look::of(value) >= Look::Words || is_pin(value) || is_passphrase(value)
+        }
         Suspicion::Certain => true,
     }
 }
 
-/// Whether a value is no secret even under the name of one: `""`, `true`, `1.7.1`, `<pad>`, a
-/// public key, a reference, a form's complaint, or a connection string with no login in it.
-pub fn is_harmless(text: &str) -> bool {
-    let is_version = || {
-        let number = text.trim_start_matches(['^', '~']);
-        number.len() <= 8 && number.split('.').count() == 3 && is_quantity(number)
-    };
-    let is_tag = || {
-        let inside = text
-            .strip_prefix('<')
-            .and_then(|rest| rest.strip_suffix('>'));
-        inside.is_some_and(|it| {
-            it.bytes()
-                .all(|byte| byte.is_ascii_lowercase() || b"/|_- ".contains(&byte))
-        })
-    };
-    text.is_empty()
-        || is_state(text)
-        || is_version()
-        || is_tag()
-        || is_public_key(text)
-        || is_reference(text)
-        || is_message(text)
-        || is_open_connection(text)
+/// Whether a value is random, or has the symbols of a password, which no id has.
+fn is_made_up(value: &str) -> bool {
+    let look = Look::of(value);
+    look == Look::Random || (look == Look::Mixed && value.contains(['!', '*', '^']))
 }
 
-/// As in "must be at least 12 characters". Other sentences may be passphrases.
-#[rustfmt::skip]
-pub fn is_message(text: &str) -> bool {
-    let is_of_forms = |word: &str| matches!(lower(word.trim_matches(['.', ',', '?', '!']), &mut [0; 16]),
-        b"blank" | b"characters" | b"enter" | b"expired" | b"field" | b"forgot" | b"incorrect" | b"invalid" | b"match" | b"missing"
-        | b"must" | b"required" | b"short");
-    text.len() <= SAMPLE_BYTES && is_sentence(text) && text.split(' ').any(is_of_forms)
-        && text.split(' ').all(|word| !is_mixed(word))
+/// Whether a word leads a key that finds a record, as in `session:8f3…` and `uploads/8f3…`.
+fn is_in_namespace(key: &str) -> bool {
+    let rest = key.trim_start_matches(|char: char| char.is_ascii_lowercase());
+    key.len() - rest.len() >= 4 && rest.starts_with([':', '/', '#']) && !key.ends_with('=')
 }
 
-#[rustfmt::skip]
-fn is_open_connection(text: &str) -> bool {
-    let is_open = |part: &str| part.split_once('=').is_some_and(|(name, value)| {
-        let first_word = name.trim().split([' ', '_']).next().unwrap_or_default();
-        !value.contains(['@', '=']) && matches!(lower(first_word, &mut [0; 16]),
-            b"data" | b"database" | b"driver" | b"encrypt" | b"host" | b"initial" | b"integrated" | b"port" | b"provider"
-            | b"server" | b"trusted")
-    });
-    text.len() <= SAMPLE_BYTES && text.contains(';') && text.split_terminator(';').all(is_open)
+/// Whether a text is a key by its form alone: 192 bits or more in base64, or in letters of both
+/// cases. Hashes and ids are mostly hexadecimal, or shorter.
+pub fn is_key_material(text: &str) -> bool {
+    const MIN_BYTES: usize = 32;
+    (MIN_BYTES..SAMPLE_BYTES).contains(&text.len())
+        && text.as_bytes().iter().all(is_base64)
+        && text.contains(char::is_lowercase)
+        && text.bytes().filter(u8::is_ascii_uppercase).count() * 6 > text.len()
+        && is_secret(Suspicion::Slight, text)
+}
+
+/// Four to eight digits.
+pub fn is_digit_code(text: &str) -> bool {
+    (4..=8).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Such digits that are no round number, as `3600` and `4096` are.
+pub fn is_pin(text: &str) -> bool {
+    let is_round =
+        |number: u32| number > 0 && (number.is_multiple_of(100) || number.is_power_of_two());
+    is_digit_code(text) && !text.parse().is_ok_and(is_round)
+}
+
+/// A few small words with no punctuation, as in "my dog is cute".
+pub fn is_passphrase(text: &str) -> bool {
+    text.len() <= SAMPLE_BYTES
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b' ')
+        && text.split(' ').count() >= 3
+        && !is_message(text)
 }
 
 /// Whether a word is one that no sentence would have.
@@ -115,41 +128,6 @@ pub fn is_odd(word: &str) -> bool {
     let is_jumbled =
         word.len() >= MIN_PASSWORD_BYTES && has_inner_capital && word.contains(char::is_lowercase);
     Look::of(word) >= Look::Mixed || is_jumbled
-}
-
-/// Whether a text is a public key or a certificate, which `ssh_key` and the like often hold.
-pub fn is_public_key(text: &str) -> bool {
-    const STARTS: [&str; 7] = [
-        "ssh-rsa AAAA",
-        "ssh-ed25519 AAAA",
-        "ecdsa-sha2-nistp",
-        "-----BEGIN CERTIFICATE",
-        "-----BEGIN PUBLIC KEY",
-        "-----BEGIN RSA PUBLIC KEY",
-        "-----BEGIN PGP PUBLIC KEY",
-    ];
-    STARTS.iter().any(|start| text.starts_with(start))
-}
-
-/// Whether a whole text refers to a secret that is kept elsewhere, as `${DB_PASSWORD}` and
-/// `{{ vault_password }}` do, or is one that the API has blanked out. `${A:-b}` has a default.
-pub fn is_reference(text: &str) -> bool {
-    const BRACKETS: [(&str, &str); 5] = [
-        ("${", "}"),
-        ("{{", "}}"),
-        ("$(", ")"),
-        ("#{", "}"),
-        ("<%=", "%>"),
-    ];
-    let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || b" _.-/|{}".contains(&byte);
-    let is_enclosed = |(open, close): &(&str, &str)| {
-        let inside = text
-            .strip_prefix(open)
-            .and_then(|rest| rest.strip_suffix(close));
-        inside.is_some_and(|inside| inside.bytes().all(is_in_name))
-    };
-    let is_blanked = text.len() >= 3 && text.chars().all(|char| "*•".contains(char));
-    text.len() <= SAMPLE_BYTES && (is_blanked || BRACKETS.iter().any(is_enclosed))
 }
 
 /// Whether a text is a small number or an amount, perhaps with its unit: `12`, `120.00`, `90d`.
@@ -183,14 +161,13 @@ pub fn is_date(text: &str) -> bool {
 /// Whether a word says how a credential stands, or what may be done with it, and is not one.
 #[rustfmt::skip]
 pub fn is_state(word: &str) -> bool {
-    matches!(lower(word, &mut [0; 16]),
-        b"absent" | b"accepted" | b"active" | b"always" | b"on_create"
-        | b"changed" | b"configured" | b"create" | b"created" | b"delete" | b"denied"
-        | b"disabled" | b"empty" | b"enabled" | b"error" | b"expired" | b"failed" | b"false" | b"get" | b"hidden"
-        | b"incorrect" | b"inherit" | b"invalid" | b"list" | b"masked" | b"missing" | b"n/a" | b"never" | b"nil" | b"no" | b"none"
-        | b"null" | b"off" | b"ok" | b"on" | b"optional" | b"pending" | b"present" | b"read" | b"redacted" | b"refreshed"
-        | b"required" | b"revoked" | b"rotated" | b"set" | b"true" | b"unchanged" | b"undefined" | b"unknown" | b"unset"
-        | b"updated" | b"valid" | b"write" | b"yes")
+    in_set!(word,
+        "absent accepted active allowed always approved authorized available changed configured create created
+         declined degraded delete denied disabled empty enabled enrolled error expired fail failed false get granted
+         healthy hidden inactive incorrect inherit invalid issued list locked masked missing n n/a never nil no none
+         null off ok on on_create operational optional passed pending present read redacted refreshed rejected
+         required revoked rotated set skipped success suspended true unavailable unchanged undefined unknown unset
+         updated valid verified write y yes")
 }
 
 /// Whether a text has several words, and among its first ones a word that only sentences have.
@@ -206,23 +183,11 @@ pub fn is_sentence(text: &str) -> bool {
 }
 
 #[rustfmt::skip]
-fn is_function_word(word: &str) -> bool {
-    matches!(lower(word, &mut [0; 16]),
-        b"a" | b"after" | b"an" | b"and" | b"are" | b"as" | b"ask" | b"at" | b"be" | b"been" | b"but" | b"by" | b"can" | b"can't"
-        | b"cannot" | b"could" | b"did" | b"does" | b"doesn't" | b"every" | b"for" | b"from" | b"has" | b"have" | b"how" | b"if"
-        | b"in" | b"is" | b"it" | b"must" | b"needs" | b"not" | b"of" | b"or" | b"our" | b"please" | b"see" | b"should"
-        | b"that" | b"the" | b"then" | b"this" | b"to" | b"too" | b"use" | b"via" | b"was" | b"we" | b"were" | b"what" | b"when"
-        | b"why" | b"will" | b"with" | b"you" | b"your")
-}
-
-/// A word in lower case, or nothing if it is longer than the buffer.
-pub fn lower<'b>(word: &str, buffer: &'b mut [u8; 16]) -> &'b [u8] {
-    let Some(lowered) = buffer.get_mut(..word.len()) else {
-        return &[];
-    };
-    lowered.copy_from_slice(word.as_bytes());
-    lowered.make_ascii_lowercase();
-    lowered
+pub fn is_function_word(word: &str) -> bool {
+    in_set!(word,
+        "a after an and are as ask at be been but by can can't cannot could did does doesn't every for from has have
+         how if in is it must needs not of or our please see should that the then this to too use via was we were
+         what when why will with you your")
 }
 
 /// `Ana Ruiz`, or `Animal fries`.
@@ -253,13 +218,20 @@ fn is_address(text: &str) -> bool {
     let has_suffix = text.rsplit_once('.').is_some_and(|(_, suffix)| {
         (2..=7).contains(&suffix.len()) && suffix.bytes().all(|byte| byte.is_ascii_lowercase())
     });
+    let changes = || {
+        text.as_bytes()
+            .windows(2)
+            .filter(|pair| is_change(pair))
+            .count()
+    };
+    let is_jumbled = || text.contains(char::is_uppercase) && changes() >= 3;
     let is_tame = |byte: u8| byte.is_ascii_alphanumeric() || b"@/._-+".contains(&byte);
     text.contains("://")
         || text.starts_with("arn:")
         || is_path(text)
         || (has_suffix
             && text.bytes().all(is_tame)
-            && (text.contains(['@', '/']) || !is_random(text)))
+            && (text.contains(['@', '/']) || !(is_random(text) || is_jumbled())))
 }
 
 /// Whether a text is a path from a well-known root. Base64 can start with a slash too.
@@ -285,9 +257,20 @@ pub fn is_random(text: &str) -> bool {
     const MOST_BYTES_PER_CHANGE: usize = 5;
     let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
     let changes = sample.windows(2).filter(|pair| is_change(pair)).count();
+    // Capitals and digits alone change less often, and so may hexadecimal digits.
+    let is_code = sample
+        .iter()
+        .all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+        || sample.iter().all(u8::is_ascii_hexdigit);
+    let changes_often = changes * (1 + usize::from(is_code)) * MOST_BYTES_PER_CHANGE
+        >= sample.len()
+        && (sample.iter().any(u8::is_ascii_digit) || changes * 4 > sample.len());
     sample.len() >= MIN_RANDOM_BYTES
-        && changes * MOST_BYTES_PER_CHANGE >= sample.len()
-        && (sample.iter().any(u8::is_ascii_digit) || changes * 4 > sample.len())
+        && (changes_often || (sample.iter().all(is_base64) && is_evenly_cased(sample)))
+}
+
+fn is_base64(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/=".contains(byte)
 }
 
 fn is_change(pair: &[u8]) -> bool {
@@ -307,7 +290,8 @@ fn is_mixed(text: &str) -> bool {
     let is_jumbled = has_symbol
         || (has_digit && changes > 0)
         || changes * 4 > bytes.len()
-        || is_evenly_cased(bytes);
+        || is_evenly_cased(bytes)
+        || (changes > 0 && has_unspeakable_word(text));
     // In `Summer-2024`, nothing but a dash touches the digits.
     let is_dressed_up = has_digit
         && bytes.iter().any(u8::is_ascii_uppercase)
@@ -328,12 +312,20 @@ fn is_evenly_cased(letters: &[u8]) -> bool {
     changes >= 2 && capitals * 3 > letters.len()
 }
 
+/// Whether two words of a text have small letters and no vowel, as in `KbkQzx`.
+fn has_unspeakable_word(text: &str) -> bool {
+    let is_unspeakable = |word: &&str| {
+        word.contains(char::is_lowercase)
+            && !word.contains(['a', 'e', 'i', 'o', 'u', 'y', 'A', 'E', 'I', 'O', 'U'])
+    };
+    split(text).filter(is_unspeakable).count() >= 2
+}
+
 /// Names of algorithms and standards mix letters with digits too.
 #[rustfmt::skip]
 fn is_technical_term(text: &str) -> bool {
     let first_part = text.split(['-', '_', '/', '.']).next().unwrap_or_default();
-    matches!(lower(first_part, &mut [0; 16]),
-        b"2fa" | b"aes128" | b"aes256" | b"argon2" | b"argon2id" | b"auth0" | b"base32" | b"base64" | b"ed25519" | b"erc20"
-        | b"erc721" | b"fido2" | b"md5" | b"oauth2" | b"office365" | b"pbkdf2" | b"pkcs12" | b"rsa2048" | b"rsa4096" | b"sha1"
-        | b"sha256" | b"sha512" | b"v1" | b"v2" | b"v3" | b"wpa2" | b"wpa3" | b"x25519" | b"x509")
+    in_set!(first_part,
+        "2fa aes128 aes256 argon2 argon2id auth0 base32 base64 base64url ed25519 erc20 erc721 fido2 md5 oauth2
+         office365 pbkdf2 pkcs12 rsa2048 rsa4096 sha1 sha256 sha512 v1 v2 v3 wpa2 wpa3 x25519 x509")
 }

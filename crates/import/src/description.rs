@@ -199,6 +199,12 @@ impl<'a> Operation<'a> {
         segments(self.path)
     }
 
+    /// The keys and values of a query that is written in its path.
+    pub fn fixed_pairs(&self) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+        let pairs = self.path.split(['?', '&']).skip(1);
+        pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")))
+    }
+
     /// The parameters that could be read.
     pub fn known_parameters(&self) -> &[Parameter<'a>] {
         self.parameters.as_deref().unwrap_or_default()

@@ -101,7 +101,8 @@ impl Draft {
         let choices = selection::choose(&candidates, &draft.options, given)?;
         let records = hold_back::Records::of(&operations);
         let verdicts = candidates.iter().zip(choices);
-        let verdicts = Vec::from_iter(verdicts.map(|(it, choice)| verdict(it, choice, &records)));
+        let verdicts =
+            Vec::from_iter(verdicts.map(|(it, choice)| verdict(file, it, choice, &records)));
         let mut maker = ToolMaker {
             file,
             operations: operations.len(),
@@ -234,7 +235,12 @@ fn candidates<'o, 'a>(
 }
 
 /// The fate of an operation that gets no tool. One with none is tried.
-fn verdict(candidate: &Candidate, choice: Choice, records: &hold_back::Records) -> Option<Fate> {
+fn verdict(
+    file: Description,
+    candidate: &Candidate,
+    choice: Choice,
+    records: &hold_back::Records,
+) -> Option<Fate> {
     if candidate.operation.path.len() > MAX_PATH_BYTES {
         return Some(Fate::Unusable(format!(
             "its path is over {MAX_PATH_BYTES} bytes"
@@ -244,7 +250,8 @@ fn verdict(candidate: &Candidate, choice: Choice, records: &hold_back::Records) 
         Choice::Excluded | Choice::NotIncluded => Some(Fate::NotChosen),
         Choice::Named => None,
         Choice::Included | Choice::Removed => {
-            let held_back = hold_back::reason(candidate.operation, records).map(Fate::HeldBack);
+            let held_back =
+                hold_back::reason(file, candidate.operation, records).map(Fate::HeldBack);
             held_back.or((choice == Choice::Removed).then_some(Fate::Removed))
         }
     }

@@ -115,8 +115,8 @@ fn bare_name(hole: &str) -> &str {
     name.trim_matches(['+', '*', ' '])
 }
 
-/// Swagger 2.0 describes the type on the parameter itself.
-fn schema<'a>(file: Description<'a>, parameter: &Parameter<'a>) -> Schema<'a> {
+/// A parameter's schema. Swagger 2.0 describes the type on the parameter itself.
+pub fn schema<'a>(file: Description<'a>, parameter: &Parameter<'a>) -> Schema<'a> {
     let node = parameter.node;
     let content = node.entries("content").next();
     let in_content = content.and_then(|(_, form)| form.get("schema"));

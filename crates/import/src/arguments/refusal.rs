@@ -28,7 +28,7 @@ impl Judge<'_, '_> {
             "header" => {
                 is_among(IGNORED_HEADERS, name.to_ascii_lowercase()) || is_reserved_header(name)
             }
-            "query" => self.fixed_keys().any(|key| is_same_parameter(key, name)),
+            "query" => (self.operation.fixed_pairs()).any(|(key, _)| is_same_parameter(key, name)),
             _ => false,
         };
         is_set || self.credential.is_sent_as(parameter)
@@ -69,10 +69,5 @@ impl Judge<'_, '_> {
             && parameter.name.eq_ignore_ascii_case("token")
             && !parameter.is_required()
             && fields.any(|(field, _)| is_among(PAGE_TOKENS, fold(field)))
-    }
-
-    fn fixed_keys(&self) -> impl Iterator<Item = &str> {
-        let pairs = self.operation.path.split(['?', '&']).skip(1);
-        pairs.filter_map(|pair| pair.split('=').next())
     }
 }

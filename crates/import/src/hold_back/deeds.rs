@@ -16,6 +16,9 @@ const MODIFIED: &str = "attempts calendar calendars cycles day days grade grades
     rate rates runs scale scales slip slips stub stubs times types windows";
 /// `import_errors` names faults, and orders nothing.
 const FAULTS: &str = "conflicts errors failures warnings";
+/// The deeds that name no thing, wherever in a path they stand.
+const NEVER_NOUNS: &str = "clear delete destroy flush kill logout purge reboot remove restart \
+    revoke shutdown terminate wipe";
 /// To "run a search" is to read.
 const QUERIES: &str = "query queries report search";
 /// The words with which the object of an order starts.
@@ -27,7 +30,23 @@ pub fn acts(signs: &Signs) -> bool {
         return false;
     }
     let is_said_to = !is_query(signs) && (is_ordered(signs) || is_done_to_record(signs));
-    is_said_to || is_named_as_deed(signs)
+    is_said_to || is_named_as_deed(signs) || takes_order(signs) || is_under_deed(signs)
+}
+
+/// `?action=delete` gives an order, unless the reply is a list or a read that it could filter.
+fn takes_order(signs: &Signs) -> bool {
+    let is_order = signs.commands.iter().any(|it| starts_with(it, DEEDS));
+    is_order && !may_report_on_deed(signs)
+}
+
+/// The verb is not last in `/cache/clear/all` or `/delete/user/{id}`.
+fn is_under_deed(signs: &Signs) -> bool {
+    let has_verb = signs.segments.iter().any(|it| spells(it, NEVER_NOUNS));
+    has_verb && !signs.is_record() && !may_report_on_deed(signs)
+}
+
+fn may_report_on_deed(signs: &Signs) -> bool {
+    signs.is_list() || signs.says_read() || ends_with(signs.last_segment(), TOPICS)
 }
 
 /// The path names a thing, and neither the summary nor the id says anything else.

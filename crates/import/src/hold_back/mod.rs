@@ -15,7 +15,7 @@ mod verbs;
 
 pub use self::records::Records;
 use self::signs::Signs;
-use crate::description::Operation;
+use crate::description::{Description, Operation};
 
 type Rule = fn(&Signs) -> bool;
 
@@ -38,8 +38,8 @@ const RULES: [(Rule, &str); 9] = [
 ];
 
 /// Why the operation is held back, if it is.
-pub fn reason(operation: &Operation, records: &Records) -> Option<&'static str> {
-    let signs = Signs::of(operation, records);
+pub fn reason(file: Description, operation: &Operation, records: &Records) -> Option<&'static str> {
+    let signs = Signs::of(file, operation, records);
     let rule = RULES.iter().find(|(applies, _)| applies(&signs));
     rule.map(|(_, reason)| *reason)
 }

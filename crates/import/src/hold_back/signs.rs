@@ -4,14 +4,17 @@ use porthole_conventions::matching::is_among;
 
 use super::records::Records;
 use super::verbs::READS;
-use crate::description::{Operation, holes, literal};
+use crate::description::{Description, Operation, holes, literal};
 use crate::plain_text::{starts_with, words};
 use crate::reply::Reply;
 use crate::schema::Schema;
-use crate::summary;
+use crate::tree::Node;
+use crate::{arguments, summary};
 
 /// The ends of a path that name a reply's format, or the script that serves it.
-const FORMATS: &str = "action aspx cgi do json php xml";
+const FORMATS: &str = "action ashx asp aspx cfm cgi do htm html json jsp php pl xml";
+/// The names of a parameter that may say what a call is to do.
+const COMMANDS: &str = "act action cmd command do op operation verb";
 
 /// The evidence on one operation.
 pub struct Signs<'a> {
@@ -33,6 +36,8 @@ pub struct Signs<'a> {
     pub has_borrowed_schema: bool,
     /// The names of its parameters, of any place.
     pub arguments: Vec<Vec<String>>,
+    /// The values that the description gives for a parameter such as `action`.
+    pub commands: Vec<Vec<String>>,
     pub id: Vec<String>,
     /// The description, where there is no summary.
     pub summary: Vec<String>,
@@ -47,7 +52,7 @@ pub struct Hole<'a> {
 }
 
 impl<'a> Signs<'a> {
-    pub fn of(operation: &'a Operation<'a>, records: &Records) -> Self {
+    pub fn of(file: Description<'a>, operation: &'a Operation<'a>, records: &Records) -> Self {
         let last = operation.segments().rfind(|it| !is_among(FORMATS, it));
         let before_last = operation.segments().nth_back(1);
         let subject = operation.reply.subject.as_ref();
@@ -65,6 +70,7 @@ impl<'a> Signs<'a> {
             has_records: records.are_under(operation),
             has_borrowed_schema: records.lends_schema_to(operation),
             arguments: arguments(operation),
+            commands: commands(file, operation),
             id: own_id(operation),
             summary: if summary.is_empty() {
                 description.clone()
@@ -135,11 +141,24 @@ fn path_arguments<'a>(operation: &Operation<'a>) -> Vec<Hole<'a>> {
 }
 
 fn arguments(operation: &Operation) -> Vec<Vec<String>> {
-    let pairs = operation.path.split(['?', '&']).skip(1);
-    let fixed = pairs.filter_map(|pair| pair.split('=').next());
+    let fixed = operation.fixed_pairs().map(|(key, _)| key);
     let declared = operation.known_parameters().iter().map(|it| it.name);
     let names = holes(operation.path).chain(fixed).chain(declared);
     names.map(words).collect()
+}
+
+fn commands<'a>(file: Description<'a>, operation: &Operation<'a>) -> Vec<Vec<String>> {
+    let is_command = |name: &str| is_among(COMMANDS, name.to_ascii_lowercase());
+    let fixed = operation.fixed_pairs().filter(|(key, _)| is_command(key));
+    let mut values = Vec::from_iter(fixed.map(|(_, value)| words(value)));
+    for parameter in operation.known_parameters() {
+        if is_command(parameter.name) {
+            let schema = arguments::schema(file, parameter);
+            let listed = schema.list("enum").iter().chain(schema.list("const"));
+            values.extend(listed.filter_map(Node::scalar).map(words));
+        }
+    }
+    values
 }
 
 /// A text's words from its verb on: "Allows an app to request scopes" is "request scopes".

@@ -412,3 +412,46 @@ fn faults_public_keys_and_text_files_are_taken() {
         assert_ne!(reason(path, operation), "", "{path}");
     }
 }
+
+#[test]
+fn a_deed_is_found_before_a_scripts_ending_and_in_the_middle_of_a_path() {
+    let deeds = "/logout.jsp /logout.html /reboot.asp /delete.pl /shutdown.cfm /cache/clear/all \
+                 /delete/user/{id} /reboot/now";
+    for path in deeds.split(' ') {
+        assert!(reason(path, json!({})).contains("acts"), "{path}");
+    }
+    for (path, operation) in [
+        ("/orders.jsp", json!({})),
+        ("/reboot/status", json!({})),
+        ("/purge/jobs", many("id state")),
+        ("/purge/jobs/{id}", one("id state at")),
+        ("/restart/window", says("Get the hours of restarts")),
+    ] {
+        assert_eq!(reason(path, operation), "", "{path}");
+    }
+}
+
+#[test]
+fn a_parameter_that_gives_an_order_holds_back_all_but_what_it_could_filter() {
+    let takes = |operation, place, values: &[&str]| {
+        let action = json!({"name": "action", "in": place, "schema": {"enum": values}});
+        with(operation, "parameters", json!([action]))
+    };
+    let in_query = |operation| takes(operation, "query", &["status", "DeleteUser"]);
+    for (path, operation) in [
+        ("/api.php?action=logout", json!({})),
+        ("/index.php?page=1&cmd=reboot", json!({})),
+        ("/vms/{id}/{action}", takes(json!({}), "path", &["stop"])),
+        ("/admin", in_query(json!({}))),
+    ] {
+        assert!(reason(path, operation).contains("acts"), "{path}");
+    }
+    for (path, operation) in [
+        ("/api.php?action=query", json!({})),
+        ("/changes", in_query(many("id action"))),
+        ("/changes/count", in_query(json!({}))),
+        ("/allowed", in_query(says("Check a permission"))),
+    ] {
+        assert_eq!(reason(path, operation), "", "{path}");
+    }
+}

@@ -17,6 +17,7 @@ use self::switches::Switch;
 use crate::auth::Credential;
 use crate::description::{Description, Operation, Parameter, holes};
 use crate::schema::Schema;
+use crate::tree::Node;
 use crate::value::{Scalar, Value};
 use crate::{names, plain_text};
 
@@ -137,11 +138,7 @@ impl Arguments {
     ) -> Result<(), String> {
         let name = plain_text::line(parameter.name);
         let schema = schema(file, parameter);
-        if let Some(switch) = Switch::of(parameter, &schema) {
-            if let Some(value) = switch.value_to_fix(parameter, &schema)? {
-                self.fixed.push(format!("{name}={value}"));
-            }
-            self.left_out.push(format!("{name} ({})", switch.reason));
+        if self.leave_out_switch(parameter, &schema)? {
             return Ok(());
         }
         let offered = match judge.refusal(parameter) {
@@ -151,6 +148,7 @@ impl Arguments {
                 .and_then(switches::without_revealing_choices),
         };
         match offered {
+            Ok(argument) if argument.is_spread() => self.add_spread(argument, &schema)?,
             Ok(argument) => self.offered.push(argument),
             Err(why) if judge.is_needed(parameter) => {
                 return Err(format!("it needs the parameter {name} ({why})"));
@@ -165,6 +163,43 @@ impl Arguments {
         Ok(())
     }
 
+    /// Returns whether the parameter is a switch. One that needs it is then turned off.
+    fn leave_out_switch(&mut self, parameter: &Parameter, schema: &Schema) -> Result<bool, String> {
+        let Some(switch) = Switch::of(parameter, schema) else {
+            return Ok(false);
+        };
+        let name = plain_text::line(parameter.name);
+        if let Some(value) = switch.value_to_fix(parameter, schema)? {
+            self.fixed.push(format!("{name}={value}"));
+        }
+        self.left_out.push(format!("{name} ({})", switch.reason));
+        Ok(true)
+    }
+
+    /// Adds an object whose keys are sent as parameters, and so may be switches too.
+    fn add_spread(&mut self, mut argument: Argument, schema: &Schema) -> Result<(), String> {
+        if let Value::Object(keys) = &mut argument.value
+            && !keys.is_empty()
+        {
+            for (name, schema) in schema.properties() {
+                let key = Parameter {
+                    name,
+                    place: argument.place,
+                    node: &Node::Null,
+                };
+                if self.leave_out_switch(&key, &schema)? {
+                    keys.retain(|key| key.wire != name);
+                }
+            }
+            // With no keys it would take any.
+            if keys.is_empty() {
+                return Ok(());
+            }
+        }
+        self.offered.push(argument);
+        Ok(())
+    }
+
     fn give_names(&mut self) {
         let wires = Vec::from_iter(self.offered.iter().map(|it| (it.wire.as_str(), it.place)));
         for (name, argument) in names::arguments(&wires).into_iter().zip(&mut self.offered) {
@@ -174,6 +209,12 @@ impl Arguments {
 }
 
 impl Argument {
+    /// Whether each of its keys is a query parameter of its own.
+    fn is_spread(&self) -> bool {
+        let is_object = self.place == "query" && matches!(self.value, Value::Object(_));
+        is_object && self.style.is_none() && self.explode != Some(false)
+    }
+
     /// A string of which nothing more is known.
     fn plain(wire: &str, place: &'static str) -> Self {
         Argument {

@@ -143,3 +143,19 @@ fn a_version_header_with_a_default_counts_as_required() {
     assert_eq!(args["Shop-Version"]["required"], true);
     assert_eq!(args["Shop-Locale"]["required"], Value::Null);
 }
+
+#[test]
+fn a_switch_is_not_offered_as_a_key_that_is_sent_by_itself() {
+    let options = |fields| query("options", object(fields));
+    let keys = |parameter| args(json!([parameter]))["options"]["keys"].take();
+    assert_eq!(
+        keys(options("depth force watch")),
+        json!({"depth": "string"})
+    );
+    assert_eq!(offered(json!([options("watch")])), [""; 0]);
+    let filter = with(options("force"), "style", json!("deepObject"));
+    assert_eq!(keys(filter), json!({"force": "string"}));
+
+    let on = json!({"properties": {"refresh": {"type": "boolean", "default": true}}});
+    assert_eq!(path_with(query("options", on)), "/t?refresh=false");
+}

@@ -8,6 +8,8 @@ use crate::tree::Node;
 
 /// Several times the longest list seen in a real file. It bounds what one shared list can cost.
 const MAX_PARAMETERS: usize = 2000;
+/// Far more than any API has. It bounds the work on one path.
+pub const MAX_PATH_BYTES: usize = 1000;
 
 /// A description whose `$ref`s have been followed.
 #[derive(Clone, Copy)]

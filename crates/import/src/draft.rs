@@ -9,7 +9,7 @@ use typed_arena::Arena;
 use crate::again::{self, Earlier, Identity, Past};
 use crate::auth::Credential;
 use crate::base_url::Server;
-use crate::description::{Description, Operation};
+use crate::description::{Description, MAX_PATH_BYTES, Operation};
 use crate::other_paths::Paths;
 use crate::references::References;
 use crate::selection::{self, Candidate, Choice};
@@ -17,8 +17,6 @@ use crate::tool::ToolMaker;
 use crate::tree::{Budget, Node};
 use crate::{Import, MAX_BYTES, Omitted, Options, Report, hold_back, names, plain_text, writer};
 
-/// Far more than any API has. It bounds the work on one path.
-const MAX_PATH_BYTES: usize = 1000;
 /// Reading TOML takes some 300 bytes for each value. NetBox's catalog has 25,000.
 const MAX_CATALOG_VALUES: usize = 1_000_000;
 /// Clients give a server's instructions to the model with every conversation.

@@ -18,6 +18,8 @@ const MAX_TOOL_NAME: usize = 40;
 const MAX_ARGUMENT_NAME: usize = 64;
 /// No name is made of more than the start of a text.
 const MAX_READ_CHARS: usize = 200;
+/// When so many short digests are taken, few are left, and a name gets a long one.
+const MAX_SHORT_DIGESTS: usize = 8;
 /// The tool that `--api-request` adds.
 pub const API_REQUEST: &str = "api_request";
 
@@ -53,10 +55,15 @@ pub fn tools(operations: &[Operation]) -> Vec<String> {
 /// A digest and not a count: tokens grant tools by name, so a new path must not shift it.
 pub fn distinct(wanted: &str, operation: &Operation, taken: &mut HashSet<String>) -> String {
     let (mut name, mut digest) = (wanted.to_owned(), hash(operation.path.as_bytes()));
+    let mut tries = 0;
     while !taken.insert(name.clone()) {
+        tries += 1;
+        let ending = match tries {
+            ..=MAX_SHORT_DIGESTS => format!("_{:04x}", digest as u16),
+            _ => format!("_{:08x}", digest as u32),
+        };
         let words = wanted.split('_').map(String::from).collect();
-        let stem = shorten(words, operation, MAX_TOOL_NAME - "_ffff".len());
-        name = format!("{stem}_{:04x}", digest as u16);
+        name = shorten(words, operation, MAX_TOOL_NAME - ending.len()) + &ending;
         digest = hash(&digest.to_le_bytes());
     }
     name

@@ -10,7 +10,7 @@ use porthole_catalog::route::{Index, Route};
 
 use crate::arguments::{Argument, slashes};
 use crate::base_url::Server;
-use crate::description::{Description, Operation};
+use crate::description::{Description, MAX_PATH_BYTES, Operation};
 
 /// Every path of a description.
 pub struct Paths {
@@ -25,7 +25,11 @@ impl Paths {
         for operation in operations {
             // One outside the base URL is out of every tool's reach.
             if let Ok(path) = server.path_of(operation) {
-                let slashes = |hole: &str| slashes::of(file, operation, hole);
+                let slashes = |hole: &str| match operation.path.len() {
+                    ..=MAX_PATH_BYTES => slashes::of(file, operation, hole),
+                    // To judge a hole by its path takes a pass over all of it.
+                    _ => slashes::by_name(hole),
+                };
                 templates.insert(marked(&path, |hole| slashes(hole) == Slashes::Always));
             }
         }

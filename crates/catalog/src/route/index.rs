@@ -79,7 +79,8 @@ impl Index {
                 return found;
             }
             found.extend(nodes.iter().flat_map(|node| &node.open));
-            let next = nodes.iter().flat_map(|node| node.after(step));
+            let keys = keys_for(step);
+            let next = nodes.iter().flat_map(|node| node.after(keys.as_ref()));
             nodes = next.map(|at| &self.nodes[at]).collect();
         }
         found.extend(nodes.iter().flat_map(|node| &node.ending));
@@ -87,17 +88,33 @@ impl Index {
     }
 }
 
+/// The keys of [`Node::next`] that a step may lead to. One with a hole may lead to all.
+fn keys_for(step: &str) -> Option<BTreeSet<String>> {
+    if step.contains(ONE_STEP) {
+        return None;
+    }
+    // `export.csv` may be routed as `export`.
+    let readings = Readings::of(step);
+    Some(
+        readings
+            .iter()
+            .chain([ANY_STEP])
+            .map(String::from)
+            .collect(),
+    )
+}
+
 impl Node {
-    fn after(&self, step: &str) -> Vec<usize> {
-        if step.contains(ONE_STEP) {
-            return self.next.values().copied().collect();
+    /// The nodes under these keys, or under all.
+    fn after(&self, keys: Option<&BTreeSet<String>>) -> Vec<usize> {
+        match keys {
+            Some(keys) => keys
+                .iter()
+                .filter_map(|key| self.next.get(key))
+                .copied()
+                .collect(),
+            None => self.next.values().copied().collect(),
         }
-        // `export.csv` may be routed as `export`.
-        let readings = Readings::of(step);
-        let keys = BTreeSet::from_iter(readings.iter().chain([ANY_STEP]));
-        keys.iter()
-            .filter_map(|key| self.next.get(*key).copied())
-            .collect()
     }
 }
 

@@ -167,3 +167,21 @@ fn an_accent_is_dropped_from_a_name_however_it_is_encoded() {
     assert_eq!(catalogs[0]["tool"][0]["name"], "creer_element");
     assert_eq!(catalogs[0], catalogs[1]);
 }
+
+#[test]
+fn more_operations_than_there_are_short_digests_can_share_a_name() {
+    // Other scripts are dropped from a name, so each of these wants to be `get`.
+    let letter = |n: u32| char::from_u32(0x4e00 + n).unwrap();
+    let paths = (0..66_000).map(|n| format!("/{}{}", letter(n / 300), letter(n % 300)));
+    let paths = paths
+        .chain(["/ok".into()])
+        .map(|it| (it, json!({"get": {}})));
+    let options = Options {
+        include: vec!["get_ok".into()],
+        ..Options::default()
+    };
+    assert_eq!(
+        run(&spec(paths.collect()), options).report.not_chosen,
+        66_000
+    );
+}

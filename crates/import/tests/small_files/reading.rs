@@ -137,3 +137,11 @@ fn a_long_list_of_numbers_is_read_and_a_table_of_them_is_refused() {
     // The end of this one is broken, and is never reached.
     assert!(error(&format!("x: {} ]]", row(3_000_000))).contains("5 times its size"));
 }
+
+#[test]
+fn a_path_of_very_many_arguments_is_reported() {
+    let path = String::from_iter((0..40_000).map(|n| format!("/{{a{n}}}")));
+    let file = spec(json!({path: {"get": {}}, "/ok": {"get": {}}}));
+    let report = run(&file, Options::default()).report;
+    assert!(report.unusable[0].reason.contains("over 1000 bytes"));
+}

@@ -134,12 +134,8 @@ fn expand(given: &str) -> Result<String> {
 fn from_schemes(file: Description, operations: &[Operation], schemes: &[Scheme]) -> Option<Chosen> {
     let (mut uses, mut in_company) = (BTreeMap::<&str, usize>::new(), BTreeSet::new());
     for operation in operations {
-        let owner = if operation.node.get("security").is_some() {
-            operation.node
-        } else {
-            file.root
-        };
-        for requirement in owner.list("security").iter().take(MAX_SCHEMES) {
+        let requirements = file.inherited(operation.node, "security");
+        for requirement in requirements.iter().take(MAX_SCHEMES) {
             for (name, _) in requirement.members().take(MAX_SCHEMES) {
                 *uses.entry(name).or_default() += 1;
                 in_company.extend(requirement.members().nth(1).map(|_| name));

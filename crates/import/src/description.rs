@@ -31,6 +31,7 @@ pub struct Operation<'a> {
     pub reply: Reply<'a>,
 }
 
+/// One of an operation's parameters, with its `$ref` followed.
 #[derive(Clone, Copy)]
 pub struct Parameter<'a> {
     pub name: &'a str,
@@ -62,6 +63,14 @@ impl<'a> Description<'a> {
     /// The value at `key`, which a description in many files may have put behind a `$ref`.
     pub fn child(self, owner: &'a Node<'a>, key: &str) -> Option<&'a Node<'a>> {
         self.resolve(owner.get(key)?).ok()
+    }
+
+    /// The operation's list at `key`. Only where the key is absent does the description's count.
+    pub fn inherited(self, operation: &'a Node<'a>, key: &str) -> &'a [Node<'a>] {
+        match operation.get(key) {
+            Some(_) => operation.list(key),
+            None => self.root.list(key),
+        }
     }
 
     /// The node itself, or the end of its chain of `$ref`s.

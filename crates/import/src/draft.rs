@@ -46,6 +46,7 @@ pub struct Outcome {
     pub fate: Fate,
 }
 
+/// Whether an operation gets a tool, or why not.
 pub enum Fate {
     /// With its tool's text.
     Taken(String),
@@ -58,6 +59,7 @@ pub enum Fate {
 }
 
 impl Draft {
+    /// Reads a description, and makes a tool of each operation that is taken.
     pub fn write(text: &str, given: &Options, earlier: Option<&Earlier>) -> Result<Self> {
         ensure!(
             text.len() <= MAX_BYTES,

@@ -28,6 +28,7 @@ struct Detail<'a> {
     schema: Schema<'a>,
 }
 
+/// The operation's paging, if its reply has rows and a token that one parameter takes.
 pub fn find(operation: &Operation) -> Option<Paging> {
     let rows = operation.reply.rows;
     let rows = rows.filter(|rows| !rows.is_empty() && !rows.contains('.'))?;

@@ -7,6 +7,10 @@ use crate::description::Description;
 use crate::schema::Schema;
 use crate::tree::Node;
 
+/// Far more statuses or media types than any operation has. It bounds the work on a shared list.
+const MAX_LISTED: usize = 64;
+
+/// The statuses that an operation lists, and the body of its success.
 pub struct Reply<'a> {
     pub statuses: Vec<&'a str>,
     /// In lower case, without parameters.
@@ -21,62 +25,34 @@ pub struct Reply<'a> {
     pub subject: Option<Schema<'a>>,
 }
 
+/// One media type of a response.
+struct Form<'a> {
+    media_type: &'a str,
+    /// What has its `schema`.
+    owner: Option<&'a Node<'a>>,
+}
+
 impl<'a> Reply<'a> {
     pub fn new(file: Description<'a>, operation: &'a Node<'a>) -> Self {
-        let responses: Vec<_> = file
-            .child(operation, "responses")
-            .into_iter()
-            .flat_map(Node::members)
-            .take(64)
-            .collect();
-        let statuses = responses.iter().map(|(status, _)| *status).collect();
+        let responses = file.child(operation, "responses").into_iter();
+        let responses = Vec::from_iter(responses.flat_map(Node::members).take(MAX_LISTED));
         let success = responses.iter().find(|(status, _)| status.starts_with('2'));
         let success = success.or(responses.iter().find(|(status, _)| *status == "default"));
         let response = success.and_then(|(_, response)| file.resolve(response).ok());
-        let forms: Vec<_> = if file.is_swagger {
-            let owner = if operation.get("produces").is_some() {
-                operation
-            } else {
-                file.root
-            };
-            owner
-                .list("produces")
-                .iter()
-                .filter_map(|it| Some((it.scalar()?, response)))
-                .take(64)
-                .collect()
-        } else {
-            response
-                .iter()
-                .flat_map(|it| it.entries("content"))
-                .map(|(name, it)| (name, Some(it)))
-                .take(64)
-                .collect()
-        };
-        let form = forms
-            .iter()
-            .find(|(name, _)| name.contains("json"))
-            .or(forms.first());
-        let schema = form
-            .map_or(response, |(_, form)| *form)
-            .and_then(|form| form.get("schema"));
-        let schema = schema.map(|node| Schema::new(file, node));
-        let essence = |(name, _): &(&str, _)| {
-            name.split(';')
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .to_ascii_lowercase()
-        };
+
+        let forms = forms(file, operation, response);
+        let json = forms.iter().find(|form| form.media_type.contains("json"));
+        let form = json.or(forms.first());
+        let owner = form.map_or(response, |form| form.owner);
+        let schema = owner.and_then(|it| Some(Schema::new(file, it.get("schema")?)));
         let (rows, list) = schema.as_ref().and_then(rows).unzip();
-        let subject = list.map_or(schema.clone(), |list| list.items());
         Reply {
-            statuses,
-            media_type: form.map(|(name, _)| name.trim()),
-            media_types: forms.iter().map(essence).collect(),
+            statuses: responses.iter().map(|(status, _)| *status).collect(),
+            media_type: form.map(|form| form.media_type.trim()),
+            media_types: forms.iter().map(Form::bare_type).collect(),
+            subject: list.map_or(schema.clone(), |list| list.items()),
             schema,
             rows,
-            subject,
         }
     }
 
@@ -86,6 +62,7 @@ impl<'a> Reply<'a> {
         (self.media_type).filter(|name| is_own(name) && !self.may_be_plain_json())
     }
 
+    /// Whether a request for `application/json` will do.
     pub fn may_be_plain_json(&self) -> bool {
         self.media_types.is_empty()
             || self
@@ -93,6 +70,39 @@ impl<'a> Reply<'a> {
                 .iter()
                 .any(|it| it == "application/json" || it == "*/*")
     }
+}
+
+impl Form<'_> {
+    /// In lower case, without parameters.
+    fn bare_type(&self) -> String {
+        let bare = self.media_type.split(';').next().unwrap_or_default();
+        bare.trim().to_ascii_lowercase()
+    }
+}
+
+/// Swagger 2.0 lists the media types apart from the response, which has one schema for all.
+fn forms<'a>(
+    file: Description<'a>,
+    operation: &'a Node<'a>,
+    response: Option<&'a Node<'a>>,
+) -> Vec<Form<'a>> {
+    if file.is_swagger {
+        let listed = file
+            .inherited(operation, "produces")
+            .iter()
+            .filter_map(Node::scalar);
+        let forms = listed.map(|media_type| Form {
+            media_type,
+            owner: response,
+        });
+        return forms.take(MAX_LISTED).collect();
+    }
+    let listed = response.into_iter().flat_map(|it| it.entries("content"));
+    let forms = listed.map(|(media_type, form)| Form {
+        media_type,
+        owner: Some(form),
+    });
+    forms.take(MAX_LISTED).collect()
 }
 
 /// The property that holds the rows, if the reply is only their wrapper, and its schema.

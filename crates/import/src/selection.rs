@@ -17,6 +17,7 @@ pub struct Candidate<'o, 'a> {
     pub past: Past,
 }
 
+/// What the user's options and edits say of one operation.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Choice {
     Excluded,

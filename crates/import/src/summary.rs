@@ -1,9 +1,7 @@
 //! The sentence or two that tell a model what a tool reads.
 
-use porthole_conventions::matching::is_among;
-
 use crate::description::{Operation, literal};
-use crate::plain_text::{shorten, start, words};
+use crate::plain_text::{ends_with, shorten, start, starts_with, words};
 
 /// Two sentences. A client puts every listed description into the model's context.
 const MAX_TOOL_CHARS: usize = 240;
@@ -76,14 +74,10 @@ fn spell_out(operation: &Operation) -> String {
 }
 
 fn starts_with_verb(text: &str) -> bool {
-    words(text)
-        .first()
-        .is_some_and(|first| is_among(TRAILING_VERBS, first) || first.starts_with("return"))
+    let words = words(text);
+    starts_with(&words, TRAILING_VERBS) || words.first().is_some_and(|it| it.starts_with("return"))
 }
 
 fn ends_in_verb(id: &str) -> bool {
-    words(id)
-        .last()
-        .is_some_and(|last| is_among(TRAILING_VERBS, last))
-        && !starts_with_verb(id)
+    ends_with(&words(id), TRAILING_VERBS) && !starts_with_verb(id)
 }

@@ -156,23 +156,8 @@ pub fn tool(tool: &Tool) -> String {
             list(tool.tags.iter().map(|tag| quote(tag)))
         );
     }
-    if let Some(Paging {
-        rows,
-        token,
-        param,
-        total,
-    }) = &tool.paging
-    {
-        let keys = [
-            ("rows", Some(rows)),
-            ("token", Some(token)),
-            ("param", Some(param)),
-            ("total", total.as_ref()),
-        ];
-        let keys = keys
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, quote(value?))));
-        let _ = writeln!(text, "paging = {}", table(keys));
+    if let Some(found) = &tool.paging {
+        let _ = writeln!(text, "paging = {}", paging(found));
     }
     if tool.is_hidden_list {
         text += "list = true\n";
@@ -194,6 +179,16 @@ pub fn tool(tool: &Tool) -> String {
     text
 }
 
+fn paging(paging: &Paging) -> String {
+    let mut keys = vec![
+        ("rows", quote(&paging.rows)),
+        ("token", quote(&paging.token)),
+        ("param", quote(&paging.param)),
+    ];
+    keys.extend(paging.total.as_ref().map(|total| ("total", quote(total))));
+    table(keys.into_iter())
+}
+
 fn returns(fields: &Returns) -> String {
     table(fields.iter().map(|(path, field)| {
         let holds = match field {
@@ -213,48 +208,38 @@ pub fn api_request() -> String {
     )
 }
 
+/// The keys of an inline table, each with its value as TOML.
 type Keys = Vec<(&'static str, String)>;
 
 fn argument(argument: &Argument, path: &str) -> String {
     let mut keys = value(&argument.value);
-    let mut add = |key, value: Option<String>| keys.extend(value.map(|value| (key, value)));
     let is_implied = argument.place == "path"
         || argument.place == "query" && !path.contains(&format!("{{{}}}", argument.wire));
-    add("in", (!is_implied).then(|| quote(argument.place)));
-    add(
-        "wire",
-        (argument.wire != argument.name).then(|| quote(&argument.wire)),
-    );
-    add(
-        "required",
-        (argument.required && argument.place != "path").then(|| "true".into()),
-    );
-    add("style", argument.style.map(quote));
-    add(
-        "explode",
-        argument.explode.map(|explode| explode.to_string()),
-    );
-    add(
-        "slashes",
-        match argument.slashes {
-            Slashes::Never => None,
-            Slashes::InUrl => Some(quote("url")),
-            Slashes::Always => Some("true".into()),
-        },
-    );
-    add("lookups", argument.lookups.as_deref().map(quote));
-    add(
-        "default",
-        argument
-            .default
-            .as_ref()
-            .zip(argument.value.scalar())
-            .map(|(text, of)| literal(text, of)),
-    );
-    add(
-        "description",
-        (!argument.description.is_empty()).then(|| quote(&argument.description)),
-    );
+    if !is_implied {
+        keys.push(("in", quote(argument.place)));
+    }
+    if argument.wire != argument.name {
+        keys.push(("wire", quote(&argument.wire)));
+    }
+    if argument.required && argument.place != "path" {
+        keys.push(("required", "true".into()));
+    }
+    keys.extend(argument.style.map(|style| ("style", quote(style))));
+    keys.extend(argument.explode.map(|it| ("explode", it.to_string())));
+    match argument.slashes {
+        Slashes::Never => {}
+        Slashes::InUrl => keys.push(("slashes", quote("url"))),
+        Slashes::Always => keys.push(("slashes", "true".into())),
+    }
+    if let Some(set) = &argument.lookups {
+        keys.push(("lookups", quote(set)));
+    }
+    if let (Some(default), Some(scalar)) = (&argument.default, argument.value.scalar()) {
+        keys.push(("default", literal(default, scalar)));
+    }
+    if !argument.description.is_empty() {
+        keys.push(("description", quote(&argument.description)));
+    }
     type_or_table(keys)
 }
 

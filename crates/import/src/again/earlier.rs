@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::record::{self, Identity, Stamps};
-use super::{parts, seal};
+use super::seal;
 use crate::Options;
 
 /// A catalog that an import wrote, and that its user may have edited since.
@@ -136,6 +136,7 @@ impl Earlier {
     }
 }
 
+/// Each `[[tool]]` of a catalog.
 pub fn tools(document: &DocumentMut) -> impl Iterator<Item = &Table> {
     document
         .get("tool")
@@ -144,6 +145,7 @@ pub fn tools(document: &DocumentMut) -> impl Iterator<Item = &Table> {
         .flatten()
 }
 
+/// A tool's name, which is empty if it has none.
 pub fn name(tool: &Table) -> &str {
     tool.get("name").and_then(Item::as_str).unwrap_or_default()
 }
@@ -168,7 +170,7 @@ fn origin(tool: &Table, has_record: bool, is_edited: bool) -> Result<Option<Orig
     let is_from_operation = !has_record && name(tool) != crate::names::API_REQUEST;
     Ok(is_from_operation.then(|| Origin {
         identity: Identity::new(path, name(tool)),
-        stamps: (!is_edited).then(|| Stamps::of(tool, &parts::of_tool(tool))),
+        stamps: (!is_edited).then(|| Stamps::of_tool(tool)),
     }))
 }
 

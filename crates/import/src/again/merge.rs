@@ -238,12 +238,7 @@ fn presumed_stamps(fresh: &Table) -> Stamps {
 /// A comment above the tool counts as an edit, since it would go with the tool.
 fn is_edited(tool: &Table, origin: &Origin) -> bool {
     let above = tool.decor().prefix().and_then(|text| text.as_str());
-    let today = Stamps::of(tool, &parts::of_tool(tool));
-    above.is_some_and(|text| text.contains('#'))
-        || origin
-            .stamps
-            .as_ref()
-            .is_none_or(|imported| !imported.is_same_as(&today))
+    above.is_some_and(|text| text.contains('#')) || origin.stamps != Some(Stamps::of_tool(tool))
 }
 
 /// Whether this is the description of an argument that the tool does not have.

@@ -1,10 +1,10 @@
 //! Importing over an earlier catalog, without losing what its user did to it.
 //!
 //! Every import leaves a `record` of digests in the catalog. The next one reads the `earlier`
-//! catalog, drafts a fresh one under the same names, and compares the three `parts` by part. What
-//! only the API changed is taken, and what only the user changed stays. Where both changed one
-//! part, `merge` keeps the user's if that is safe, and otherwise fails. `changes` says what was
-//! done, and the `seal` shows a catalog that nobody edited, which is simply replaced.
+//! catalog, drafts a fresh one under the same names, and compares the record and those two
+//! in `parts`. What only the API changed is taken, and what only the user changed stays. Where both
+//! changed one part, `merge` keeps the user's if that is safe, and otherwise fails. `changes` says
+//! what was done, and the `seal` shows a catalog that nobody edited, which is simply replaced.
 
 mod changes;
 mod earlier;
@@ -51,7 +51,7 @@ pub fn tool_record(identity: Identity, text: &str) -> Result<String> {
     let tool = earlier::tools(&document)
         .next()
         .context("no tool was written")?;
-    let stamps = Stamps::of(tool, &parts::of_tool(tool));
+    let stamps = Stamps::of_tool(tool);
     Ok(writer::tool_record(&record::write_tool(identity, &stamps)))
 }
 

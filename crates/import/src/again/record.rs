@@ -9,7 +9,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use porthole_catalog::hash;
 use toml_edit::TableLike;
 
-use super::parts::Part;
+use super::parts::{self, Part};
 
 /// Which operation a tool came from. Either half may change while the operation stays the same.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,17 +39,19 @@ impl Identity {
     }
 }
 
+/// The value of `import.operations`.
 pub fn write_identities(all: &BTreeSet<Identity>) -> String {
     BASE64.encode(Vec::from_iter(all.iter().flat_map(|it| it.to_bytes())))
 }
 
+/// Undoes [`write_identities`].
 pub fn read_identities(text: &str) -> Option<BTreeSet<Identity>> {
     let pairs = pairs(&BASE64.decode(text).ok()?)?;
     Some(pairs.into_iter().map(Identity::from_bytes).collect())
 }
 
 /// For each part of a table as it was imported, a digest of its name and one of its value.
-#[derive(Clone, Default)]
+#[derive(Clone, PartialEq)]
 pub struct Stamps(BTreeSet<[[u8; 3]; 2]>);
 
 impl Stamps {
@@ -58,6 +60,11 @@ impl Stamps {
             .iter()
             .filter_map(|part| Some([digest(&part.to_string()), digest(&part.read(table)?)]));
         Stamps(stamps.collect())
+    }
+
+    /// Those of every part of a `[[tool]]`.
+    pub fn of_tool(tool: &dyn TableLike) -> Self {
+        Self::of(tool, &parts::of_tool(tool))
     }
 
     /// Whether the part was imported with this value, or for `None`, was not there.
@@ -71,10 +78,6 @@ impl Stamps {
                 .next()
                 .is_none(),
         }
-    }
-
-    pub fn is_same_as(&self, other: &Stamps) -> bool {
-        self.0 == other.0
     }
 
     pub fn write(&self) -> String {
@@ -99,6 +102,7 @@ pub fn write_tool(identity: Identity, stamps: &Stamps) -> String {
     BASE64.encode([identity.to_bytes(), stamps.to_bytes()].concat())
 }
 
+/// Undoes [`write_tool`].
 pub fn read_tool(text: &str) -> Option<(Identity, Stamps)> {
     let bytes = BASE64.decode(text).ok()?;
     let (identity, stamps) = bytes.split_at_checked(size_of::<Identity>())?;

@@ -48,13 +48,13 @@ impl Budget {
         self.left = self
             .left
             .and_then(|left| left.checked_sub(size_of::<Node>() + own));
-        self.left.map(drop).context("over the budget")
+        self.check()
     }
 
     /// Lets a map that has so many members take another.
     pub(super) fn admit_member(&mut self, members: usize) -> Result<()> {
         self.left = self.left.filter(|_| members < MAX_MEMBERS);
-        self.left.map(drop).context("over the budget")
+        self.check()
     }
 
     /// Fails at once for a text whose numbers alone are too many. YAML is slow to read that far.
@@ -64,6 +64,10 @@ impl Budget {
         self.left = self
             .left
             .filter(|left| numbers * size_of::<Node>() <= *left);
+        self.check()
+    }
+
+    fn check(&self) -> Result<()> {
         self.left.map(drop).context("over the budget")
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Tool, Upstream, search};
 
+/// A catalog's settings, and its tools as bytes.
 #[derive(Serialize, Deserialize)]
 pub struct Catalog<'a> {
     pub name: &'a str,
@@ -22,6 +23,7 @@ pub struct Catalog<'a> {
     pub(crate) sections: Sections<'a>,
 }
 
+/// The `[results]` table.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Results<'a> {
     pub indent: bool,
@@ -86,6 +88,7 @@ impl<'a> Catalog<'a> {
         self.sections.listed
     }
 
+    /// The tool of this name, listed or not.
     pub fn find(&self, name: &str) -> Option<Entry<'a>> {
         let wanted = hash(name.as_bytes()) as u32;
         let slots = self.sections.by_name.as_chunks::<4>().0.as_chunks::<2>().0;
@@ -128,6 +131,7 @@ impl<'a> Catalog<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// Decodes the tool's path and arguments.
     pub fn tool(&self) -> Option<Tool<'a>> {
         postcard::from_bytes(self.tool).ok()
     }

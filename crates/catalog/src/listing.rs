@@ -31,6 +31,7 @@ const ANNOTATIONS: &str = r#"{"readOnlyHint":true,"destructiveHint":false,"openW
 /// Words that a title writes in capitals.
 const INITIALS: &str = "api csv dns gpg http id ip json sql ssh url";
 
+/// The tool that finds operations by a question.
 pub const SEARCH_OPERATIONS: Definition = Definition {
     name: "search_operations",
     description: "Finds the read operations of this API that answer a question, best first. Start here, \
@@ -40,6 +41,7 @@ pub const SEARCH_OPERATIONS: Definition = Definition {
     required: &[],
 };
 
+/// The tool that shows one operation's arguments.
 pub const DESCRIBE_OPERATION: Definition = Definition {
     name: "describe_operation",
     description: "Shows the arguments that one operation takes, and the fields that it returns.",
@@ -47,6 +49,7 @@ pub const DESCRIBE_OPERATION: Definition = Definition {
     required: &["name"],
 };
 
+/// The tool that calls an operation which is not listed.
 pub const CALL_OPERATION: Definition = Definition {
     name: "call_operation",
     description: "Runs one read operation and returns the API's data.",
@@ -77,6 +80,7 @@ pub const RUN_SQL_DEFINITION: &str = concat!(
 );
 
 impl Definition<'_> {
+    /// Its object in `tools/list`, with the arguments that every tool takes.
     pub fn to_json(&self) -> String {
         let [name, description] =
             [self.name, self.description].map(|text| to_string(text).unwrap_or_default());

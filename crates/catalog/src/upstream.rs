@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The `[upstream]` table, with its defaults filled in.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Upstream<'a> {
     /// Start of the settings' names: `API` in `API_TOKEN`.
@@ -12,6 +13,7 @@ pub struct Upstream<'a> {
     pub headers: Vec<(&'a str, &'a str)>,
 }
 
+/// Where in a request the credential goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Auth<'a> {
     None,

@@ -82,6 +82,7 @@ impl Url {
             && rest.is_some_and(|rest| rest.split('/').all(is_plain_segment))
     }
 
+    /// The scheme, host and port, with no final slash.
     pub fn origin(&self) -> String {
         [
             if self.https { "https://" } else { "http://" },
@@ -90,6 +91,7 @@ impl Url {
         .concat()
     }
 
+    /// What a request line names. An empty path is `/`.
     pub fn path_and_query(&self) -> String {
         let path = if self.path.is_empty() {
             "/"

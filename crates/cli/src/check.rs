@@ -54,6 +54,7 @@ pub fn compile(path: &Path, text: &str) -> Result<Compiled> {
     })
 }
 
+/// The catalog as the gateway would read it.
 pub fn open(compiled: &Compiled) -> Result<Catalog<'_>> {
     Catalog::open(&compiled.bytes).context("the compiled catalog cannot be read back")
 }

@@ -76,10 +76,15 @@ pub fn run(args: Args) -> Result<()> {
     }
     write(&args.dir, &project)?;
 
+    print_next_steps(&args.dir, &token, &names, for_spin);
+    Ok(())
+}
+
+fn print_next_steps(dir: &Path, token: &str, names: &[String], for_spin: bool) {
     let options: String = names.iter().map(|name| format!(" --env {name}")).collect();
     println!(
         "Wrote {}. Your token, shown only this once:\n\n{token}\n",
-        args.dir.display()
+        dir.display()
     );
     println!(
         "In that folder, put your API's URL and credential in .env. Then serve http://127.0.0.1:3000/mcp with\n"
@@ -96,7 +101,6 @@ pub fn run(args: Args) -> Result<()> {
             SPIN_COMPONENTS.join(" and ")
         );
     }
-    Ok(())
 }
 
 /// The repository's manifest, for a project's files and its catalog's API.

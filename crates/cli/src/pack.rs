@@ -33,6 +33,7 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
+/// The bytes of the gateway at `component`, with this compiled catalog in it.
 pub fn pack(component: &Path, catalog: &[u8]) -> Result<Vec<u8>> {
     let bytes =
         fs::read(component).with_context(|| format!("cannot read {}", component.display()))?;

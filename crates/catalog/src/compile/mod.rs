@@ -35,8 +35,10 @@ use crate::{Catalog, Results};
 /// Some clients refuse more tools than this, and models choose worse among more.
 const MAX_LISTED_TOOLS: usize = 40;
 
+/// A catalog that passed every check.
 #[derive(Debug)]
 pub struct Compiled {
+    /// What [`Catalog::open`] reads.
     pub bytes: Vec<u8>,
     /// Which of its lists can be read to their end.
     pub paging: Survey,

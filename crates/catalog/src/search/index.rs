@@ -15,9 +15,12 @@ pub struct Posting {
 
 /// The path ends in an argument, so the tool reads one thing.
 pub const READS_ONE: u8 = 1;
+/// The tool's name or description starts with that word.
 pub const DEPRECATED: u8 = 2;
 
+/// The bytes of an index, read in place.
 pub struct Index<'a> {
+    /// For each document, [`READS_ONE`] and [`DEPRECATED`].
     pub flags: &'a [u8],
     /// For each term, in the order of their text: where its text starts and ends, and its postings.
     terms: &'a [[[u8; 4]; 4]],

@@ -6,10 +6,13 @@ use super::terms::{indirect, stem_of};
 
 /// A word matches a longer or shorter one, as `config` does `configuration`, from this length.
 const SHORTEST_PREFIX: usize = 4;
+/// The most terms that one form of a word is looked up under, which bounds the work.
 const MAX_COMPLETIONS: usize = 16;
+/// What a match by a prefix, a stem or a phrase counts, where the word itself counts 1.
 const PREFIX_WEIGHT: f32 = 0.5;
 const STEM_WEIGHT: f32 = 0.8;
 const PHRASE_WEIGHT: f32 = 1.3;
+/// What is left of the gain and the share of a word that only says where to look.
 const CONTEXT_GAIN: f32 = 0.7;
 const CONTEXT_SHARE: f32 = 0.4;
 /// What is left of a score when the question names nothing of the document's subject.

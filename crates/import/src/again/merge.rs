@@ -114,6 +114,9 @@ impl Merge<'_> {
                 .clone()
                 .unwrap_or_else(|| presumed_stamps(fresh));
             self.parts(&name, parts, mine, fresh, &imported);
+            for part in outdated_renames(mine, fresh, &imported) {
+                self.conflict(&name, &part);
+            }
             put(mine, "imported", fresh.get("imported").cloned());
             return true;
         }
@@ -161,8 +164,7 @@ impl Merge<'_> {
             } else if !is_untouched && is_safe_to_keep(&part, mine, fresh) {
                 kept.push(part.to_string());
             } else {
-                self.conflicts
-                    .push(format!("{owner}: you and the API both changed {part}"));
+                self.conflict(owner, &part);
             }
         }
         if !updated.is_empty() {
@@ -174,6 +176,11 @@ impl Merge<'_> {
             let line = format!("{owner}: {}, which the API changed too", kept.join(", "));
             self.changes.kept.push(line);
         }
+    }
+
+    fn conflict(&mut self, owner: &str, part: &Part) {
+        self.conflicts
+            .push(format!("{owner}: you and the API both changed {part}"));
     }
 
     /// The text of the tools that the catalog does not have yet.
@@ -241,6 +248,24 @@ fn is_edited(tool: &Table, origin: &Origin) -> bool {
     above.is_some_and(|text| text.contains('#')) || origin.stamps != Some(Stamps::of_tool(tool))
 }
 
+/// The imported arguments that the user renamed, with `wire`, and that the API changed or dropped.
+fn outdated_renames(mine: &Table, fresh: &Table, imported: &Stamps) -> Vec<Part> {
+    let wires = arguments(mine).filter_map(|argument| argument.get("wire")?.as_str());
+    let mut parts = Vec::from_iter(wires.map(|wire| Part::Argument(wire.into())));
+    parts.retain(|part| {
+        let is_renamed = part.item(mine).is_none() && !imported.had(part, None);
+        is_renamed && !imported.had(part, part.read(fresh).as_deref())
+    });
+    parts
+}
+
+fn arguments(tool: &Table) -> impl Iterator<Item = &Item> {
+    let args = tool.get("args").and_then(Item::as_table_like);
+    args.into_iter()
+        .flat_map(TableLike::iter)
+        .map(|(_, argument)| argument)
+}
+
 /// Whether this is the description of an argument that the tool does not have.
 fn is_orphan(part: &Part, tool: &dyn TableLike) -> bool {
     matches!(part, Part::ArgumentDescription(name) if Part::Argument(name.clone()).item(tool).is_none())
@@ -263,10 +288,8 @@ fn is_safe_to_keep(part: &Part, mine: &dyn TableLike, fresh: &dyn TableLike) -> 
 }
 
 fn used_sets(document: &DocumentMut) -> BTreeSet<String> {
-    let args = earlier::tools(document).filter_map(|tool| tool.get("args")?.as_table_like());
-    let names = args
-        .flat_map(TableLike::iter)
-        .filter_map(|(_, arg)| arg.get("lookups")?.as_str());
+    let all = earlier::tools(document).flat_map(arguments);
+    let names = all.filter_map(|argument| argument.get("lookups")?.as_str());
     names.map(String::from).collect()
 }
 

@@ -419,3 +419,20 @@ fn what_is_no_imported_catalog_or_is_damaged_is_refused() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+#[test]
+fn a_renamed_argument_that_the_api_changed_or_dropped_is_refused() {
+    let mine = edit(
+        &first(&shop()),
+        "args.owner = {",
+        "args.seller = { wire = 'owner',",
+    );
+    assert_eq!(again(&shop(), &mine).text, mine);
+
+    let mut retyped = shop();
+    retyped["paths"]["/orders"]["get"]["parameters"][1]["schema"] = json!({"type": "integer"});
+    let dropped = changed(shop(), "/orders", operation("list_orders", "status"));
+    for api in [retyped, dropped] {
+        assert!(refusal(&api, &mine, Options::default()).contains("both changed args.owner"));
+    }
+}

@@ -20,6 +20,8 @@ const UNUSABLE: &str = "# Could not be used.";
 const NOT_CHOSEN: &str = "# GET operations left out by --include and --exclude:";
 /// What goes before each operation that is listed under one of those.
 const OMITTED: &str = "#   ";
+/// How the only comment that an import writes in a tool starts.
+pub const LEFT_OUT: &str = "# Left out:";
 
 /// What the catalog's first tables say, beside what the report does.
 pub struct Head {
@@ -174,7 +176,7 @@ pub fn tool(tool: &Tool) -> String {
         );
     }
     if !tool.arguments.left_out.is_empty() {
-        let _ = writeln!(text, "# Left out: {}.", tool.arguments.left_out.join(", "));
+        let _ = writeln!(text, "{LEFT_OUT} {}.", tool.arguments.left_out.join(", "));
     }
     text
 }

@@ -7,6 +7,7 @@ use porthole_conventions::matching::is_among;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use super::changes::Changes;
+use super::comments;
 use super::earlier::{self, Earlier, Origin};
 use super::parts::{self, Part, inner_table, put};
 use super::record::Stamps;
@@ -242,10 +243,9 @@ fn presumed_stamps(fresh: &Table) -> Stamps {
     Stamps::of(fresh, &parts)
 }
 
-/// A comment above the tool counts as an edit, since it would go with the tool.
+/// A comment counts as an edit, since it would go with the tool.
 fn is_edited(tool: &Table, origin: &Origin) -> bool {
-    let above = tool.decor().prefix().and_then(|text| text.as_str());
-    above.is_some_and(|text| text.contains('#')) || origin.stamps != Some(Stamps::of_tool(tool))
+    comments::are_in(tool) || origin.stamps != Some(Stamps::of_tool(tool))
 }
 
 /// The imported arguments that the user renamed, with `wire`, and that the API changed or dropped.

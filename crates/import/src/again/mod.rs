@@ -7,6 +7,7 @@
 //! what was done, and the `seal` shows a catalog that nobody edited, which is simply replaced.
 
 mod changes;
+mod comments;
 mod earlier;
 mod merge;
 mod parts;

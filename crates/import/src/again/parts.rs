@@ -84,12 +84,12 @@ impl Part {
                 if let (Some(new), Some(old)) = (&mut new, self.item(to)) {
                     *new = described(new, old.get(DESCRIPTION));
                 }
-                put(inner_table(to, ARGS)?, name, new);
+                put_argument(inner_table(to, ARGS)?, name, new);
             }
             Part::ArgumentDescription(name) => {
                 let args = inner_table(to, ARGS)?;
                 let argument = described(args.get(name)?, new.as_ref());
-                put(args, name, Some(argument));
+                put_argument(args, name, Some(argument));
             }
         }
         Some(())
@@ -116,6 +116,18 @@ pub fn put(table: &mut dyn TableLike, key: &str, new: Option<Item>) {
         }
         (_, Some(new)) => drop(table.insert(key, new)),
         (_, None) => drop(table.remove(key)),
+    }
+}
+
+/// An argument that is written on several lines is changed line by line, and keeps its comments.
+fn put_argument(args: &mut dyn TableLike, name: &str, new: Option<Item>) {
+    let (Some(Item::Table(old)), Some(new)) = (args.get_mut(name), &new) else {
+        return put(args, name, new);
+    };
+    let new = argument_table(new);
+    old.retain(|key, _| new.contains_key(key));
+    for (key, value) in new {
+        put(old, &key, Some(value.decorated(" ", "").into()));
     }
 }
 

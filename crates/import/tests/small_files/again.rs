@@ -436,3 +436,40 @@ fn a_renamed_argument_that_the_api_changed_or_dropped_is_refused() {
         assert!(refusal(&api, &mine, Options::default()).contains("both changed args.owner"));
     }
 }
+
+#[test]
+fn a_comment_within_a_tool_is_an_edit_unless_the_import_wrote_it() {
+    let api = changed(
+        shop(),
+        "/orders",
+        operation("list_orders", "status api_key"),
+    );
+    let imported = first(&api) + "# Mine, and about no tool.\n";
+    assert!(imported.contains("# Left out: api_key"));
+    let gone = without(api, "/orders");
+    assert_eq!(again(&gone, &imported).names(), "get_order list_salaries");
+    for (old, new) in [
+        ("args.status", "# Mine.\nargs.status"),
+        ("path = \"/orders\"", "path = \"/orders\" # Mine."),
+    ] {
+        let done = again(&gone, &edit(&imported, old, new));
+        assert_eq!(done.names(), "list_orders get_order list_salaries");
+    }
+}
+
+#[test]
+fn an_argument_on_several_lines_keeps_its_comments() {
+    let api = |arguments| spec(json!({"/orders": operation("list_orders", arguments)}));
+    let line = "args.status = { type = \"string\", description = \"Old.\" }\n";
+    let lines =
+        "[tool.args.status]\n# Above.\ntype = \"string\" # Beside.\ndescription = \"Old.\"\n";
+    let mine = edit(&first(&api("status")), line, "") + lines;
+
+    let mut newer = api("status");
+    let parameter = &mut newer["paths"]["/orders"]["get"]["parameters"][0];
+    parameter["schema"] = json!({"type": "integer", "minimum": 1});
+    parameter["description"] = json!("New.");
+    let expected = lines.replace("string", "integer").replace("Old", "New") + "minimum = 1\n";
+    let text = again(&newer, &mine).text;
+    assert!(text.ends_with(&expected), "{text}");
+}

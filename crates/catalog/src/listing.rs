@@ -65,7 +65,8 @@ pub const RUN_SQL: &str = "run_sql";
 
 /// Its definition. It takes neither `fields` nor `cursor`.
 pub const RUN_SQL_DEFINITION: &str = concat!(
-    r#"{"name":"run_sql","description":"Answers a question about whole lists in one call. "#,
+    r#"{"name":"run_sql","title":"Run SQL","#,
+    r#""description":"Answers a question about whole lists in one call. "#,
     r#"Prefer it to paging for any count, total, top ten, join or 'which have none'. "#,
     r#"Each tool's or operation's name is a table of its rows, on every page. "#,
     r#"Quote nested fields: \"site.name\". Arrays are JSON, for json_each. "#,
@@ -76,7 +77,8 @@ pub const RUN_SQL_DEFINITION: &str = concat!(
     r#"{\"t\":{\"name\":TOOL,\"arguments\":{...},\"each\":\"SELECT id AS arg FROM ...\"}}. "#,
     r#"arguments are the tool's own, so the API filters first. With the optional each, the tool "#,
     r#"is called for each row, whose columns become more arguments and columns of t."}},"#,
-    r#""required":["sql"]},"annotations":{"readOnlyHint":true,"destructiveHint":false}}"#
+    r#""required":["sql"]},"#,
+    r#""annotations":{"readOnlyHint":true,"destructiveHint":false,"openWorldHint":false}}"#
 );
 
 impl Definition<'_> {
@@ -100,7 +102,7 @@ impl Definition<'_> {
     }
 }
 
-/// A tool's name for people: `run_sql` is "Run SQL".
+/// A tool's name for people: `get_user_by_id` is "Get user by ID".
 fn title(name: &str) -> String {
     let words = name.split('_').filter(|word| !word.is_empty());
     let words = words.map(|word| match is_among(INITIALS, word) {

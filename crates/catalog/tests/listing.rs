@@ -1,6 +1,6 @@
 //! Tools as clients are shown them.
 
-use porthole_catalog::listing::tools_list;
+use porthole_catalog::listing::{RUN_SQL_DEFINITION, tools_list};
 use porthole_catalog::{Catalog, compile};
 use serde_json::{Value, json};
 
@@ -31,6 +31,13 @@ fn a_tool_has_a_title_and_says_that_its_world_is_closed() {
         tool["annotations"],
         json!({"readOnlyHint": true, "destructiveHint": false, "openWorldHint": false})
     );
+}
+
+#[test]
+fn the_tool_for_sql_has_a_title_and_the_same_annotations() {
+    let tool: Value = serde_json::from_str(RUN_SQL_DEFINITION).unwrap();
+    assert_eq!(tool["title"], "Run SQL");
+    assert_eq!(tool["annotations"], listed("")["annotations"]);
 }
 
 #[test]

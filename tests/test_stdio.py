@@ -81,6 +81,59 @@ def test_long_queries_do_not_hold_up_a_ping(stdio):
         assert stdio.receive()["id"] == id
 
 
+def cancel(stdio, id):
+    notification = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": id}}
+    stdio.write(json.dumps(notification).encode() + b"\n")
+
+
+def assert_ends_with_no_reply(stdio):
+    """The process waits for its calls, so it ends soon only if they have stopped."""
+    stdio.process.stdin.close()
+    assert (stdio.process.wait(10), stdio.receive()) == (0, None)
+
+
+def test_cancelled_queries_stop_whether_they_run_or_wait_their_turn(stdio):
+    for number in range(40):
+        stdio.send("tools/call", {"name": "run_sql", "arguments": {"sql": ENDLESS_SQL}}, id=number)
+    stdio.send("ping", id="after")
+    assert stdio.receive()["id"] == "after"
+    for number in range(40):
+        cancel(stdio, number)
+    assert_ends_with_no_reply(stdio)
+    assert stdio.stderr.count('"tool":"run_sql"') == 40
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "is_told_to_wait"),
+    [
+        ("list_rows", {}, False),
+        ("run_sql", {"sql": "SELECT * FROM list_rows"}, False),
+        ("run_sql", {"sql": "SELECT * FROM list_rows"}, True),
+    ],
+)
+def test_a_cancelled_call_stops_waiting_for_the_api(stdio, upstream, name, arguments, is_told_to_wait):
+    later = Response({}, status=429, headers={"Retry-After": "40"})
+    upstream.script(lambda _: later if is_told_to_wait else upstream.pause(60) or Response([1]))
+    stdio.send("tools/call", {"name": name, "arguments": arguments}, id="slow")
+    assert eventually(lambda: upstream.requests)
+    assert not eventually(lambda: "mcp_request" in stdio.stderr, 0.3)
+    cancel(stdio, "slow")
+    assert_ends_with_no_reply(stdio)
+    assert len(upstream.requests) == 1
+
+
+def test_cancelling_another_id_leaves_a_call_alone(stdio, upstream):
+    answer = threading.Event()
+    upstream.script(lambda _: answer.wait(60) and Response([1]))
+    stdio.send("tools/call", {"name": "list_rows"}, id=7)
+    for other in "7", 8, None:
+        cancel(stdio, other)
+    stdio.send("ping", id="after")
+    assert stdio.receive()["id"] == "after"
+    answer.set()
+    assert stdio.receive()["result"]["content"][0]["text"] == "[1]"
+
+
 @pytest.mark.parametrize(
     ("line", "code"),
     [(b"{oops", -32700), (b'"\xff"', -32700), (b"[]", -32600), (b"[" * (3 * MIB), -32600), (b"[" * (MIB + 1), -32600)],

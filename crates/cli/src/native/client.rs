@@ -18,7 +18,7 @@ use hyper_util::client::legacy::{self, Client as Pool};
 use hyper_util::rt::{TokioExecutor, TokioTimer};
 use porthole::host::{Broken, Fetched, Get, Pending};
 use tokio::runtime::Runtime;
-use tokio::task::{JoinHandle, block_in_place};
+use tokio::task::{AbortHandle, JoinHandle, block_in_place};
 
 use super::message;
 use super::trust::Trust;
@@ -79,6 +79,13 @@ impl Client {
             outcome,
             deadline,
         })
+    }
+}
+
+impl InFlight {
+    /// Lets another thread give the GET up. Its wait then ends as a timeout.
+    pub fn abort_handle(&self) -> AbortHandle {
+        self.task.abort_handle()
     }
 }
 

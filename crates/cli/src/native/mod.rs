@@ -5,6 +5,7 @@
 //! keeps that thread for itself, and `block_in_place` hands the sockets to another. So whatever
 //! follows a GET, and every query, runs where it holds up no other request.
 
+pub mod cancellable;
 mod client;
 mod counts;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -17,13 +18,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
-use porthole::host::{Get, Host, Pending};
+use porthole::host::{Broken, Get, Host, Pending};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::Semaphore;
 use tokio::task::block_in_place;
 use tokio::time::timeout;
 
-use self::client::Client;
+use self::client::{Client, InFlight};
 use self::counts::Counts;
 use crate::environment::Environment;
 use crate::terminal::progress::Progress;
@@ -79,6 +80,11 @@ impl Native {
             counts: Mutex::default(),
         })))
     }
+
+    fn start_get(&self, get: Get) -> Result<InFlight, Broken> {
+        let deadline = self.started + get.deadline;
+        self.client.start(get, deadline, &self.runtime)
+    }
 }
 
 /// What these locks guard is whole after every step, so a panic elsewhere cannot spoil it.
@@ -118,8 +124,7 @@ impl Host for Native {
     }
 
     fn send(&self, get: Get) -> Box<dyn Pending + '_> {
-        let deadline = self.started + get.deadline;
-        match self.client.start(get, deadline, &self.runtime) {
+        match self.start_get(get) {
             Ok(in_flight) => Box::new(in_flight),
             Err(broken) => Box::new(Err(broken)),
         }

@@ -1,13 +1,14 @@
 //! MCP on standard input and output: one message to a line, and nothing else.
 
 use std::io::{self, BufRead, Read, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result};
 use porthole::MAX_BODY_BYTES;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
+use crate::native::cancellable::Cancellable;
 use crate::source::Running;
 
 /// More calls than any client makes at once. Further lines wait in the pipe.
@@ -15,9 +16,10 @@ const MAX_IN_FLIGHT: u32 = 64;
 const INVALID_REQUEST: i32 = -32600;
 
 /// Answers each message on a thread of its own, so that a long call holds up no other. Returns at
-/// the end of input, once every call has its answer.
+/// the end of input, once every call has ended.
 pub fn serve(Running { gateway, host }: Running) -> Result<()> {
     let places = Arc::new(Semaphore::new(MAX_IN_FLIGHT as usize));
+    let mut calls = Calls::default();
     let mut input = io::stdin().lock();
     loop {
         let message = match read_line(&mut input).context("cannot read standard input")? {
@@ -29,9 +31,13 @@ pub fn serve(Running { gateway, host }: Running) -> Result<()> {
             }
             Line::End => break,
         };
+        let call = Arc::new(Cancellable::new(host));
+        calls.track(&message, &call);
         let place = host.runtime.block_on(places.clone().acquire_owned())?;
         host.runtime.spawn_blocking(move || {
-            if let Some(reply) = gateway.answer(&message, host) {
+            if let Some(reply) = gateway.answer(&message, &*call)
+                && !call.is_cancelled()
+            {
                 write_line(reply);
             }
             drop(place);
@@ -39,6 +45,30 @@ pub fn serve(Running { gateway, host }: Running) -> Result<()> {
     }
     let _all_ended = host.runtime.block_on(places.acquire_many(MAX_IN_FLIGHT))?;
     Ok(())
+}
+
+/// The requests that may still be running, with their ids.
+#[derive(Default)]
+struct Calls(Vec<(Value, Weak<Cancellable>)>);
+
+impl Calls {
+    /// Notes a request, or cancels the one that a notification names. A batch cannot be cancelled.
+    fn track(&mut self, message: &[u8], call: &Arc<Cancellable>) {
+        let message: Value = serde_json::from_slice(message).unwrap_or_default();
+        if let Some(id) = message.get("id") {
+            self.0.retain(|(_, call)| call.strong_count() > 0);
+            self.0.push((id.clone(), Arc::downgrade(call)));
+        } else if message["method"] == "notifications/cancelled" {
+            self.cancel(&message["params"]["requestId"]);
+        }
+    }
+
+    fn cancel(&self, wanted: &Value) {
+        let named = self.0.iter().filter(|(id, _)| id == wanted);
+        for call in named.filter_map(|(_, call)| call.upgrade()) {
+            call.cancel();
+        }
+    }
 }
 
 enum Line {

@@ -110,6 +110,13 @@ class TestSql:
         assert "password" in done.stderr
         assert "hunter22" not in done.stdout
 
+    def test_the_results_note_is_shown_beside_the_table(self, run, upstream):
+        upstream.reply(whole([{"id": 1, "parent": None}, {"id": 2, "parent": 1}]))
+        leaves = "SELECT id FROM list_rows WHERE id NOT IN (SELECT parent FROM list_rows)"
+        note = json.loads(run("sql", leaves, "--json").stdout)["note"]
+        assert "NULL" in note
+        assert note in run("sql", leaves).stderr
+
     def test_a_bad_query_exits_1(self, run):
         done = run("sql", "SELECT * FROM nothing_here", status=1)
         assert (done.stdout, "nothing_here" in done.stderr) == ("", True)

@@ -47,6 +47,16 @@ fn compressed_bodies_are_inflated_and_must_be_whole() {
 }
 
 #[test]
+fn a_body_is_inflated_three_times_and_no_more() {
+    let gzip = |bytes: &[u8]| packed(GzEncoder::new, GzEncoder::finish, bytes);
+    let thrice = gzip(&gzip(&gzip(b"a line")));
+    let three = &[("content-encoding", "gzip, gzip, gzip")];
+    assert_eq!(read(200, three, &*thrice).text, "a line");
+    let four = &[("content-encoding", "gzip, gzip, gzip, gzip")];
+    read(200, four, gzip(&thrice)).fails_with("limit of 3 codings");
+}
+
+#[test]
 fn a_body_is_decoded_in_its_declared_charset_or_refused() {
     assert_eq!(
         read(

@@ -11,11 +11,18 @@ use crate::http::Headers;
 
 /// Grown by doubling, a buffer of this size ends exactly at the limit.
 const FIRST_BYTES: usize = 1 << 15;
+/// Real replies have one, or two behind a careless proxy. Each may take a pass over 32 MiB.
+const MAX_CODINGS: usize = 3;
 
 /// The body as it was before each coding in its headers was applied.
 pub fn inflate(body: Vec<u8>, headers: &Headers) -> Result<Vec<u8>, Failure> {
     let lists = headers.all("content-encoding");
     let codings = Vec::from_iter(lists.flat_map(|list| list.split(',')));
+    if codings.len() > MAX_CODINGS {
+        return Err(unreadable(format!(
+            "the reply's Content-Encoding is over the limit of {MAX_CODINGS} codings."
+        )));
+    }
     codings.into_iter().try_rfold(body, undo)
 }
 

@@ -30,6 +30,7 @@ pub fn present(auth: Auth, token: &str, headers: &mut Headers) -> Presented {
             let (user, password) = token.split_once(':').unwrap_or((token, ""));
             let encoded = BASE64_STANDARD.encode(format!("{user}:{password}"));
             headers.set("authorization", format!("Basic {encoded}"));
+            // Others want a placeholder such as `x` there, and the key is then the secret too.
             let secret = if password.len() > 1 { password } else { user };
             presented.spellings = vec![encoded, secret.into()];
         }

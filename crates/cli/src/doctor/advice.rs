@@ -36,7 +36,7 @@ pub fn for_tool_error(text: &str) -> &'static str {
              prefix), and how the catalog sends it."
         }
         Some(403) => {
-            "The API refuses the upstream credential this path. Check API_TOKEN (under your \
+            "The API refuses the upstream credential for this path. Check API_TOKEN (under your \
              catalog's prefix), that user's permissions, and any firewall rule on the user agent."
         }
         Some(404) => {

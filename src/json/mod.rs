@@ -11,7 +11,7 @@ use std::borrow::Cow;
 
 pub use outline::{Member, Outline};
 pub use output::{MAX_CHAR_BYTES, Output, quoted_chars};
-pub use paths::{Wanted, narrow};
+pub use paths::{Initials, Wanted, narrow};
 pub use rewrite::{compact, hollowed, lay_out, respaced};
 pub use scan::{Escapes, Fault, Scanner, Stop, plain_run};
 

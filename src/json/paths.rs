@@ -23,6 +23,27 @@ pub fn narrow<'a>(paths: &[&'a str], key: &str, inside: &mut Vec<&'a str>) -> bo
     !inside.is_empty()
 }
 
+/// The first bytes of some paths, which rule most keys out at a glance.
+#[derive(Clone, Copy)]
+pub struct Initials(u64);
+
+impl Initials {
+    #[inline(always)]
+    pub fn of(paths: &[&str]) -> Self {
+        Initials(paths.iter().fold(0, |bits, path| match path.as_bytes() {
+            // Such a path wants the empty key, which has no first byte.
+            [] | [b'.', ..] => u64::MAX,
+            [first, ..] => bits | 1 << (first % 64),
+        }))
+    }
+
+    /// Whether no path wants a key that starts with this byte.
+    #[inline(always)]
+    pub fn rule_out(self, first: u8) -> bool {
+        self.0 & 1 << (first % 64) == 0
+    }
+}
+
 impl<'a> Json<'a> {
     /// The first value at a path through objects. It reads no further than it must.
     pub fn at(self, path: &str) -> Option<Json<'a>> {

@@ -249,6 +249,15 @@ fn is_hidden(cell: &str, place: Place) -> bool {
     !cell.trim().is_empty() && !is_rule && place.hides(text)
 }
 
+/// The length of the line with which a text starts, if it is a rule such as `----+----`. The
+/// clients of databases draw one below a header, and it counts as a part of that row.
+fn rule_len(text: &[u8]) -> usize {
+    let drawn = text.iter().take_while(|it| b"-+\r".contains(it)).count();
+    let is_rule =
+        text.get(drawn) == Some(&b'\n') && text[..drawn].windows(3).any(|it| it == b"-+-");
+    if is_rule { drawn + 1 } else { 0 }
+}
+
 fn unquoted(cell: &str) -> &str {
     cell.trim().trim_matches('"')
 }
@@ -287,6 +296,7 @@ impl Row {
             1
         };
         (row.width, row.next) = (width, text.len().min(end + break_len));
+        row.next += rule_len(&text.as_bytes()[row.next..]);
         row
     }
 

@@ -36,7 +36,8 @@ pub enum Role {
     Value,
     /// `data`, `old`, `new` and the like: a value too, or else a whole record.
     Payload,
-    /// `text`, `raw` and the like: a value only if it looks like a password.
+    /// `text`, `raw` and the like: a value only if it looks like a password. An object here is
+    /// the rest of its record, as JSON:API's `attributes` is.
     Aside,
     /// `masked` and the like: true if the value beside it is a secret.
     Flag,
@@ -63,6 +64,8 @@ pub enum Role {
     Tokens,
     /// `pin`, `door_code` and the like: a secret if it is a few digits, or random.
     Pin,
+    /// `pin_code`: the same, unless it could be India's postal code of that name.
+    PinCode,
     /// A credential that people may make of digits alone.
     Password,
     /// The catalog hides it.
@@ -76,7 +79,7 @@ impl Role {
     pub fn suspicion(self) -> Suspicion {
         match self {
             Role::Doubtful(suspicion) => suspicion,
-            Role::Auth | Role::Pin | Role::Community => Suspicion::Fair,
+            Role::Auth | Role::Pin | Role::PinCode | Role::Community => Suspicion::Fair,
             Role::Keeper => Suspicion::Slight,
             Role::Header
             | Role::Credential
@@ -100,6 +103,9 @@ impl Role {
         let is_ordinary = match self {
             Role::Pin if suspicion <= Suspicion::Fair => {
                 return is_digit_code(text) || is_secret(Suspicion::Slight, text);
+            }
+            Role::PinCode if suspicion <= Suspicion::Fair => {
+                return is_digit_code(text) && (text.len() != 6 || text.starts_with('0'));
             }
             Role::Credentials => {
                 is_name_of_variable(text)
@@ -130,6 +136,16 @@ impl Role {
     /// Whether a label beside it may name its value.
     pub fn is_value(self) -> bool {
         matches!(self, Role::Value | Role::Payload)
+    }
+
+    /// Whether the rest of its record may give its value away.
+    pub fn depends_on_record(self) -> bool {
+        self.is_value() || matches!(self, Role::Key | Role::Aside)
+    }
+
+    /// Whether some short numbers are hidden, and no others.
+    pub fn is_pin(self) -> bool {
+        matches!(self, Role::Pin | Role::PinCode)
     }
 
     /// Orders roles by how much they hide.
@@ -301,6 +317,8 @@ fn conventional_role(key: &str) -> Role {
     let (before, last) = (name.last_but_one.text(), name.last.text());
     match (name.suspicion, last) {
         (Suspicion::None, b"pin" | b"puk") if name.word_count <= 2 && !in_set!(before, "has is map") => Role::Pin,
+        (Suspicion::None, b"pincode") => Role::PinCode,
+        (Suspicion::None, b"code") if before == b"pin" => Role::PinCode,
         (Suspicion::None, b"code") if is_code_of_entry(before) => Role::Pin,
         (Suspicion::None, _) => harmless_role(&name, key),
         (Suspicion::Certain, _) if in_set!(last, "password passcode passwd pwd otp cvc cvv") => Role::Password,
@@ -343,6 +361,8 @@ fn harmless_role(name: &Name, key: &str) -> Role {
         b"key" if key.ends_with("SKey") => Role::Doubtful(Suspicion::Slight),
         b"hash" if in_set!(before, "lm nt ntlm") => Role::Doubtful(Suspicion::Slight),
         _ if matches!(before, b"key" | b"keys") && in_set!(last, "b base hex") => Role::Doubtful(Suspicion::Slight),
+        // Vault, Consul and Nomad call a credential so.
+        b"id" if name.word_count == 2 && before == b"secret" => Role::Doubtful(Suspicion::Fair),
         b"response" if before == b"saml" => Role::Doubtful(Suspicion::Slight),
         b"assertion" | b"verifier" => Role::Doubtful(Suspicion::Slight),
         // The shortest are the private parts of a JSON Web Key, and a SIM's keys.
@@ -356,14 +376,14 @@ fn harmless_role(name: &Name, key: &str) -> Role {
         b"value" | b"values" | b"val" if is_of_setting || (name.word_count == 2 && is_version(before)) => Role::Value,
         _ if is_bare && in_set!(last, "after before content current data default from new old payload to v")
             => Role::Payload,
-        _ if is_bare && in_set!(last, "answer computed contents encoded plaintext raw text") => Role::Aside,
+        _ if is_bare && in_set!(last, "answer attributes computed contents encoded plaintext raw text") => Role::Aside,
         b"value" => Role::Aside,
         b"data" | b"string" if in_set!(before, "from string to user") => Role::Payload,
         _ if (is_bare || before == b"is") && in_set!(last,
             "concealed confidential encrypted masked secret secure secured sensitive") => Role::Flag,
         b"community" | b"communities" if is_bare => Role::Community,
         _ if is_paging(name) => Role::Paging,
-        _ if name.is_descriptive => Role::Descriptive,
+        _ if name.is_descriptive || (before, last) == (b"public", b"key") => Role::Descriptive,
         _ if keeps_keys(last) || (keeps_keys(before) && is_collection(last)) => Role::Keeper,
         _ if name.is_attribute => Role::Attribute,
         _ if key == "i18n" || in_set!(last,

@@ -18,7 +18,8 @@ pub fn takes_part(role: Role, first: u8) -> bool {
     match role {
         Role::Plain => false,
         Role::Key | Role::Value | Role::Payload => true,
-        Role::Name | Role::Label | Role::Title | Role::Aside => first == b'"',
+        Role::Name | Role::Label | Role::Title => first == b'"',
+        Role::Aside => matches!(first, b'"' | b'{'),
         Role::Flag | Role::Credential | Role::Token | Role::Password => {
             matches!(first, b't' | b'"')
         }
@@ -39,6 +40,8 @@ pub struct Verdict {
     is_marked: bool,
     /// Whether `key` is one that a machine made, in a record that is a credential's.
     has_issued_key: bool,
+    /// Whether a member is a credential, which one such as `encoded` may hold once more.
+    has_credential: bool,
 }
 
 impl Verdict {
@@ -49,6 +52,7 @@ impl Verdict {
                 Role::Flag | Role::Credential | Role::Token | Role::Password
             );
         }
+        self.has_credential |= role == Role::Credential;
         // Escapes can make a name several times as long.
         if !role.is_label() || value.text().len() > 8 * MAX_NAME_BYTES {
             return;
@@ -99,7 +103,7 @@ impl Verdict {
     }
 
     pub fn hides_any(self) -> bool {
-        self.is_marked || self.has_issued_key || self.named.is_some()
+        self.is_marked || self.has_issued_key || self.has_credential || self.named.is_some()
     }
 
     /// The place that a member has by this verdict, if that hides more than `own`, its own place.
@@ -112,9 +116,14 @@ impl Verdict {
             }
             Role::Key if self.has_issued_key => Role::Credential,
             Role::Key => named,
+            Role::Aside if is_container => {
+                let is_named = self.is_identifier && named.suspicion() == Suspicion::Certain;
+                return is_named.then(|| own.zone.max(Zone::Wary).into());
+            }
             Role::Aside if self.is_marked || named.suspicion() == Suspicion::Certain => {
                 Role::Doubtful(Suspicion::Fair)
             }
+            Role::Aside if self.has_credential => Role::Doubtful(Suspicion::Slight),
             // A marked value may be a passcode, which the API sends as a number.
             Role::Value if self.is_marked && !is_container && !named.hides_digits() => {
                 Role::Password
@@ -138,7 +147,6 @@ impl Verdict {
         };
         let zone = match role.suspicion() {
             Suspicion::None => return None,
-
             _ if !is_container => own.zone,
             Suspicion::Slight | Suspicion::Fair => return None,
             _ if role.hides_digits() => Zone::Sealed,

@@ -128,7 +128,7 @@ fn by_record(own: Place, value: Json, object: &Outline, mask: &Mask) -> Option<P
     for member in object
         .members
         .iter()
-        .filter(|_| own.role.is_value() || own.role == Role::Key)
+        .filter(|_| own.role.depends_on_record())
     {
         verdict.hear(
             mask.names().role(&member.key.to_text()),

@@ -11,13 +11,14 @@ use super::columns::Columns;
 use super::content::has_anchor;
 use super::grids::{self, Grid, Listing, Shape};
 use super::key_cache::KeyCache;
-use super::look::is_digit_code;
 use super::names::Role;
 use super::records::{self, Verdict};
 use super::strings::{Neighbours, inside, is_split_text};
 use super::zone::{Place, Zone};
 use crate::excerpt::{more_fields, more_items};
-use crate::json::{self, Escapes, Fault, Json, Member, Outline, Output, Scanner, Stop, Wanted};
+use crate::json::{
+    self, Escapes, Fault, Initials, Json, Member, Outline, Output, Scanner, Stop, Wanted,
+};
 
 const REDACTED_JSON: &str = r#""[redacted]""#;
 /// No member is shorter.
@@ -177,7 +178,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     fn hides_number(&self, start: usize, place: Place) -> bool {
         let number = &self.scan.text[start..self.scan.at];
         place.hides_digits()
-            || (place.role == Role::Pin && is_digit_code(number))
+            || (place.role.is_pin() && place.role.hides(Suspicion::Fair, number))
             || !self.mask.known().find(number).is_empty()
     }
 
@@ -288,6 +289,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         let (opening, first_mark) = (self.scan.at, self.marks.len());
         let (mut count, mut any_written, mut has_value) = (0, false, false);
         let (mut narrowed, mut listing) = (Vec::new(), None);
+        let initials = Initials::of(wanted.unwrap_or_default());
         let mut more = self.scan.open(b'}', depth)?;
         self.out.byte(b'{');
         while more {
@@ -303,8 +305,9 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                 (takes_part, place.zone) = (false, Zone::Sealed);
             }
             let mut written = 0..0;
-            let size = if wanted.is_some()
-                && self.leaves_out(key_start..key_end, key.is_plain, wanted, &mut narrowed)
+            let size = if let Some(paths) = wanted
+                && ((key.is_plain && initials.rule_out(self.scan.text.as_bytes()[key_start + 1]))
+                    || self.leaves_out(key_start..key_end, key.is_plain, paths, &mut narrowed))
             {
                 self.scan.skip(depth + 1)?
             } else if count > self.shown_at_most / MIN_MEMBER_BYTES && wanted.is_none() {
@@ -336,7 +339,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                 size
             };
             if takes_part {
-                has_value |= key.role.is_value() || matches!(key.role, Role::Key | Role::Aside);
+                has_value |= key.role.depends_on_record();
                 let value = self.scan.between(start, self.scan.at);
                 self.marks.push(Mark {
                     place,
@@ -404,14 +407,14 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         &self,
         key: Range<usize>,
         is_plain: bool,
-        wanted: Option<&[&'p str]>,
+        paths: &[&'p str],
         narrowed: &mut Vec<&'p str>,
     ) -> bool {
         let key = match is_plain {
             true => self.scan.text[key.start + 1..key.end - 1].into(),
             false => self.scan.between(key.start, key.end).to_text(),
         };
-        !wanted.is_none_or(|paths| json::narrow(paths, &key, narrowed))
+        !json::narrow(paths, &key, narrowed)
     }
 
     /// Masks `value` in `{"name":"DB_PASSWORD","value":"x"}`. The name may come second, so this

@@ -84,7 +84,7 @@ impl Zone {
             // An array under `value` is OData's rows.
             (Zone::Secretive, Role::Value) if is_object => Zone::Hidden,
             (Zone::Wary, Role::Value) if is_object => Zone::Doubted,
-            (_, Role::Pin | Role::Community) => self,
+            (_, Role::Pin | Role::PinCode | Role::Community) => self,
             (_, Role::Keeper | Role::Auth) => self.max(Zone::Keeping),
             _ if role.suspicion() >= Suspicion::Strong => self.max(Zone::Hidden),
             _ if role.suspicion() == Suspicion::Fair => self.max(Zone::Doubted),
@@ -116,7 +116,7 @@ impl Place {
     /// Whether some numbers may be.
     #[inline(always)]
     pub fn may_hide_digits(self) -> bool {
-        self.zone == Zone::Sealed || matches!(self.role, Role::Pin | Role::Password | Role::Sealed)
+        self.hides_digits() || self.role.is_pin()
     }
 
     /// Where the strings of an array stand, which is here and has the zone `inside`. They keep its

@@ -269,7 +269,7 @@ fn tail(word: &[u8]) -> Suspicion {
         _ if is_attribute(word) || in_set!(word,
             "age attempts backend bucket budget complexity consent consumed cost engine env environment error errors
              event exchange exists found header help helper hint holder holders ingredient left level link location
-             login management manager menu message minute minutes network page param parameter placeholder policies
+             login management manager menu message minute minutes network number page param parameter placeholder policies
              present prompt protected question reason remaining request requested reset resets result revoked rotated
              rotation rules sale scan scanner scanning score second sent service set sharing spent standard storage
              store supply swap template title total transfer transfers valid validation var variable verified
@@ -309,7 +309,7 @@ fn is_secret_key(kind: &[u8]) -> bool {
 fn other_key(kind: &[u8]) -> Suspicion {
     let finds_record = kind.is_empty() || in_set!(kind,
         "aggregation alert analysis anon article asset attribute blob board branch bucket business by cache campaign
-         category column commit component composite config content conversation correlation customer dataset date
+         category change column commit component composite config content conversation correlation customer dataset date
          dedup dedupe deduplication dimension document entity entry epic error evaluated event experiment external
          feature field file flag folder for foreign form from gpg group grouping hash host hot idempotence
          idempotency image incident index issue item job label last layout list locale location lock lookup media

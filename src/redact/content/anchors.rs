@@ -30,7 +30,7 @@ pub enum Anchor {
     Cue(usize, usize),
     /// A space before a dash.
     Flag(usize),
-    /// A bracket before a quote.
+    /// The place before a quote that opens a bracket.
     Call(usize),
     /// The start of a long run.
     Run(usize),
@@ -246,6 +246,7 @@ fn confirm(text: &[u8], at: usize) -> Option<Anchor> {
             })
             .map(|cue| Anchor::Cue(at, cue)),
         [b'(', b'"' | b'\'' | b'\\', ..] => Some(Anchor::Call(at)),
+        [b'(', b' ', b'"' | b'\'' | b'\\', ..] => Some(Anchor::Call(at + 1)),
         [b'(', ..] => None,
         _ => Some(Anchor::Sign(at)),
     }

@@ -121,7 +121,7 @@ impl Reader<'_> {
     /// and the `VALUES` of a statement that has a column for one.
     fn passwords_in_call(&mut self, start: usize) {
         const MAX_ARGUMENTS: usize = 16;
-        let line = self.line_before(start - 1).trim_end_matches([' ', '=']);
+        let line = self.line_before(start).trim_end_matches([' ', '=', '(']);
         let (lead, callee) = line.split_at(line.len() - trailing(line, is_in_name));
         let role = |name| self.search.names.secret_role(name);
         let takes_password = if callee.eq_ignore_ascii_case("values") {

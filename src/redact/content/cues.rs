@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use porthole_conventions::credentials::Suspicion;
 use porthole_conventions::in_set;
 
-use super::super::look::{Look, is_digit_code, is_key_material, is_sentence};
+use super::super::look::{Look, is_digit_code, is_key_material, is_odd, is_sentence};
 use super::super::names::Role;
 use super::extents::quoted;
 use super::pairs::is_in_name;
@@ -153,7 +153,7 @@ impl Reader<'_> {
         let is_year = value.len() == 4 && (value.starts_with("19") || value.starts_with("20"));
         let is_digits = is_digit_code(value) && !is_year;
         if is_pair
-            || (Look::of(value) < least && !is_digits)
+            || !(Look::of(value) >= least || is_digits || (least == Look::Mixed && is_odd(value)))
             || (name == "secret" && is_slug(value))
         {
             return false;

@@ -5,7 +5,7 @@
 //! - `pairs` judges the name in `NAME=value`, with `records` for what stands around it. `values`
 //!   and `blocks` judge the value, with `extents` for its end and `stand_ins` for what is no secret.
 //! - `logins` reads `user:password@host`, `cues` reads `Bearer x`, and `commands` `--password x`.
-//! - `keys` knows makers' prefixes and the like.
+//! - `html` reads what follows a label, and `keys` knows makers' prefixes and the like.
 //!
 //! `rules` has the tables to extend. A line with escapes is read once more without them
 //! (`escapes`), and `known` finds the gateway's own credential.
@@ -18,6 +18,7 @@ mod commands;
 mod cues;
 mod escapes;
 mod extents;
+mod html;
 mod keys;
 mod known;
 mod logins;

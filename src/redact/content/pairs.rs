@@ -7,10 +7,10 @@ use porthole_conventions::in_set;
 use super::super::names::{Role, is_title_word};
 use super::extents::Extent;
 use super::rules::PARAMETERS;
-use super::{Reader, Setting, ends_like, leading, trailing};
+use super::{Reader, Setting, ends_like, trailing};
 
 /// How far back from a sign a name is sought.
-const NAME_BYTES: usize = 96;
+pub const NAME_BYTES: usize = 96;
 
 /// A name before a sign.
 pub struct Pair<'t> {
@@ -48,49 +48,13 @@ impl<'t> Reader<'t> {
             return;
         };
         if pair.before == b'/' && self.text.as_bytes()[sign] == b'>' {
-            return self.after_label(&pair);
+            return self.after_end_tag(&pair);
         }
         if let Some(role) = self.role_of(&pair) {
             pair.role = role;
             self.value_of(&pair);
         } else {
             self.fixed_form(&pair);
-        }
-    }
-
-    /// Reads on from the end of a label in HTML, as in `<td>Password</td><td>x</td>`.
-    fn after_label(&mut self, tag: &Pair) {
-        if !in_set!(tag.name, "b dt em label span strong td th") {
-            return;
-        }
-        let (sign, lead) = (
-            tag.sign,
-            self.behind(tag.start, NAME_BYTES).trim_end_matches("</"),
-        );
-        let label = lead
-            .rsplit('>')
-            .next()
-            .unwrap_or_default()
-            .trim_end_matches([' ', ':']);
-        let names = self.search.names;
-        if !names.may_be_in(label) {
-            return;
-        }
-        let sample = self.ahead(sign + 1, 2 * NAME_BYTES);
-        let mut rest = sample.trim_start_matches([' ', ':', '\n']);
-        while rest.starts_with('<') && !rest.starts_with("</tr") {
-            rest = rest
-                .split_once('>')
-                .map_or("", |(_, rest)| rest.trim_start());
-        }
-        let start = sign + 1 + sample.len() - rest.len();
-        let in_value = |byte| byte > b' ' && byte != b'<';
-        let value = &rest[..leading(rest, in_value)];
-        let hides = |role: Role| {
-            role.suspicion() >= Suspicion::Strong && role.hides(Suspicion::Fair, value)
-        };
-        if names.role_of_label(label).is_some_and(hides) {
-            self.hide(start..start + leading(&self.text[start..], in_value));
         }
     }
 

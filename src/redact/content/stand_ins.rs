@@ -30,6 +30,8 @@ pub fn is_placeholder(value: &str) -> bool {
             "[filtered]",
             "[masked]",
             "[hidden]",
+            "(sensitive",
+            "(known",
             "your_",
             "your-",
             "%(",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use porthole_conventions::credentials::Suspicion;
 
 use super::super::look::{self, Look, is_sentence, is_state};
-use super::super::names::Role;
+use super::super::names::{Role, is_title_word};
 use super::extents::{
     Extent, emphasis_len, first_word, quoted, scheme_len, starts_pair, up_to_quote,
 };
@@ -253,7 +253,8 @@ impl Reader<'_> {
         let is_heading = (lead.starts_with(char::is_uppercase)
             && (!lead.trim_end().contains(' ') || is_sentence(lead)))
             || pair.name.starts_with(char::is_uppercase)
-            || is_sentence(value);
+            || is_sentence(value)
+            || is_title_word(first_word(value));
         if is_plural
             && is_heading
             && pair.name.ends_with('s')

@@ -4,7 +4,6 @@ mod harmless;
 
 use porthole_conventions::credentials::Suspicion;
 use porthole_conventions::in_set;
-use porthole_conventions::matching::is_among;
 use porthole_conventions::words::split;
 
 pub use self::harmless::{
@@ -234,11 +233,13 @@ fn is_address(text: &str) -> bool {
             && (text.contains(['@', '/']) || !(is_random(text) || is_jumbled())))
 }
 
-/// Whether a text is a path from a well-known root. Base64 can start with a slash too.
+/// Whether a text is a path from a root that is a word. Base64 can start with a slash too.
 pub fn is_path(text: &str) -> bool {
-    const ROOTS: &str = "Users app builds certs etc home mnt opt root run tmp usr var";
+    let is_word = |root: &str| root.len() >= 3 && root.bytes().all(|it| it.is_ascii_lowercase());
     match text.strip_prefix('/') {
-        Some(rest) => (rest.split_once('/')).is_some_and(|(root, _)| is_among(ROOTS, root)),
+        Some(rest) => {
+            (rest.split_once('/')).is_some_and(|(root, _)| root == "Users" || is_word(root))
+        }
         None => ["./", "../", "~/"].iter().any(|it| text.starts_with(it)),
     }
 }

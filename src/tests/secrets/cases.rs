@@ -399,3 +399,36 @@ fn a_row_of_very_many_fields_is_shortened_with_the_right_count() {
     assert_eq!(row["…"], format!("[{} more fields]", 5003 - shown));
     assert_eq!(row["value"], "[redacted]");
 }
+
+#[test]
+fn a_column_of_a_database_clients_table_is_hidden() {
+    masks_as(
+        "text/plain",
+        " id | password\n----+----------\n  1 | PW\n(1 row)\n",
+    );
+    masks_as(
+        "text/plain",
+        "+----+--------+\n| id | secret |\n+----+--------+\n|  1 | PW |\n+----+--------+\n",
+    );
+}
+
+#[test]
+fn each_column_of_passwords_in_an_html_table_is_hidden() {
+    let page = "<table><thead><tr><th>Host</th><th><p>Password</p></th><th>API key</th></tr></thead>\
+                <tr><td>lab-01a</td><td><b>PW</b></td><td>PW</td></tr>\
+                <tr><td>lab-02a</td><td> PW </td><td>none</td></tr></table><p>Build-2041b</p>";
+    let sent = json!({"body": page.replace("PW", "hunter2")});
+    assert_eq!(
+        Scenario::new().answering(sent).read().json()["body"],
+        page.replace("PW", "[redacted]")
+    );
+}
+
+#[test]
+fn a_pin_code_is_hidden_unless_it_could_be_a_postal_code() {
+    let sent = json!([{"pin_code": "4821"}, {"pincode": 4821}, {"pinCode": "560001"}]);
+    assert_eq!(
+        Scenario::new().answering(sent).read().json(),
+        json!([{"pin_code": "[redacted]"}, {"pincode": "[redacted]"}, {"pinCode": "560001"}])
+    );
+}

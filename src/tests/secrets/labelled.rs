@@ -138,6 +138,12 @@ fn assert_score(set: &str, fault: fn(&Input, &Planted) -> Option<String>, percen
     );
 }
 
+/// Checks a pair that was written without sight of the rules.
+fn assert_scores(secrets: &str, ordinary: &str) {
+    assert_score(secrets, leak, 95);
+    assert_score(ordinary, change, 98);
+}
+
 pub const SECRETS: &str = include_str!("../../../tests/masking/secrets.jsonl");
 
 #[test]
@@ -155,25 +161,29 @@ fn every_ordinary_input_of_the_tuning_set_is_untouched() {
 }
 
 #[test]
-fn the_secrets_of_the_second_set_are_masked() {
-    let set = include_str!("../../../tests/masking/second-secrets.jsonl");
-    assert_score(set, leak, 95);
+fn the_second_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/second-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/second-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
 }
 
 #[test]
-fn the_ordinary_inputs_of_the_second_set_are_untouched() {
-    let set = include_str!("../../../tests/masking/second-ordinary.jsonl");
-    assert_score(set, change, 98);
+fn the_third_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/third-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/third-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
 }
 
 #[test]
-fn the_secrets_of_the_third_set_are_masked() {
-    let set = include_str!("../../../tests/masking/third-secrets.jsonl");
-    assert_score(set, leak, 95);
+fn the_fourth_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/fourth-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/fourth-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
 }
 
 #[test]
-fn the_ordinary_inputs_of_the_third_set_are_untouched() {
-    let set = include_str!("../../../tests/masking/third-ordinary.jsonl");
-    assert_score(set, change, 98);
+fn the_fifth_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/fifth-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/fifth-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
 }

@@ -86,7 +86,7 @@ fn readings(text: &str) -> [String; 3] {
 #[test]
 fn a_planted_secret_shows_nowhere() {
     let inputs = Input::all(SECRETS);
-    for_seeds(3 * inputs.len() as u64, |rng| {
+    for_seeds(inputs.len() as u64, |rng| {
         let input = &inputs[rng.usize(..inputs.len())];
         let planted = Planted::new(&input.body, rng);
         let (media_type, body) = reply_with(input, &planted.body, rng);

@@ -1,6 +1,7 @@
 //! What a reply says of the rest of its list. APIs spell the same few things in many ways.
 
 use porthole_catalog::Paging;
+use porthole_conventions::ids;
 use porthole_conventions::paging::{Field, Parameter, Total};
 
 use crate::json::{Json, Kind, Member, Outline};
@@ -139,6 +140,13 @@ impl Claims {
         }
     }
 
+    /// The same for a `count` that only repeats the page's size, whether or not there is a `total`.
+    pub fn pass_over_count(&mut self) {
+        if let Some((Total::Count, _)) = self.total {
+            self.total = self.bare_total.map(|total| (Total::Bare, total));
+        }
+    }
+
     /// Any sign of more rows outweighs one that there are none.
     fn note_more(&mut self, has_more: Option<bool>) {
         self.has_more = self.has_more.max(has_more);
@@ -229,6 +237,9 @@ impl<'a> Reader<'a> {
             }
             // `last_page` is the last page's number, or else says whether this is it.
             (Field::Pages, Kind::Boolean) => self.note(&name, Field::IsLast, value, nearness),
+            (Field::Rows, Kind::Number) if matches!(&*name, "hits" | "records" | "results") => {
+                self.note(&name, Field::Total(Total::Count), value, nearness);
+            }
             (Field::Other, Kind::String | Kind::Number) if nearness == Nearness::Near => {
                 self.strangers.push(*member);
             }
@@ -236,26 +247,26 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn read_details(&mut self, member: &Member<'a>, nearness: Nearness, depth: usize) {
+    fn read_details(&mut self, member: &Member<'a>, mut nearness: Nearness, depth: usize) {
         if depth >= MAX_DEPTH || member.value.text().len() > MAX_DETAILS_BYTES {
             return;
         }
         let Some(outline) = member.outline() else {
             return;
         };
-        // An object with rows of its own speaks of those, and one with an id of itself.
-        let is_about_another = |member: &Member| {
-            let name = member.key.to_text();
-            let is_list = member.value.kind() == Kind::Array && Field::named(&name) == Field::Rows;
-            is_list || porthole_conventions::ids::names_a_thing(&name)
-        };
-        if nearness == Nearness::Near || !outline.members.iter().any(is_about_another) {
-            // Among details of paging, a `count` beside a `total` is a page's length or size.
-            let has_total = (outline.members.iter()).any(|it| it.key.text() == r#""total""#);
-            let is_of_page = |it: &Member| has_total && it.key.text() == r#""count""#;
-            for member in outline.members.iter().filter(|it| !is_of_page(it)) {
-                self.read_member(member, nearness, depth + 1);
+        if nearness == Nearness::Far {
+            if outline.members.iter().any(shows_another_subject) {
+                return;
             }
+            if is_all_about_paging(&outline) {
+                nearness = Nearness::Near;
+            }
+        }
+        // Among details of paging, a `count` beside a `total` is a page's length or size.
+        let has_total = outline.at("total").is_some();
+        let is_of_page = |it: &Member| has_total && it.key.text() == r#""count""#;
+        for member in outline.members.iter().filter(|it| !is_of_page(it)) {
+            self.read_member(member, nearness, depth + 1);
         }
     }
 
@@ -314,6 +325,28 @@ impl<'a> Reader<'a> {
             self.pointers.push(value);
         }
     }
+}
+
+/// An object with rows of its own speaks of those, and one with an id of itself.
+fn shows_another_subject(member: &Member) -> bool {
+    let name = member.key.to_text();
+    let is_list = member.value.kind() == Kind::Array && Field::named(&name) == Field::Rows;
+    is_list || ids::names_a_thing(&name)
+}
+
+/// Whether an object gives a page's place, its size and a total, whatever its own name is.
+fn is_all_about_paging(object: &Outline) -> bool {
+    let (mut has_place, mut has_size, mut has_total) = (false, false, false);
+    for member in &object.members {
+        match Field::named(member.key.text()) {
+            Field::Page | Field::Offset => has_place = true,
+            Field::Size => has_size = true,
+            Field::Pages | Field::Total(_) => has_total = true,
+            Field::Other if member.value.kind() == Kind::Array => return false,
+            _ => {}
+        }
+    }
+    has_place && has_size && has_total
 }
 
 /// Whether an array holds links under the name of the rows, as OpenStack's `servers_links` does.

@@ -101,9 +101,12 @@ impl Steps<'_> {
         for key in named {
             match Parameter::named(key) {
                 Some(Parameter::Offset) => self.count(&control(key, Takes::Offset), Basis::Loose),
-                Some(Parameter::Page) if key != "current_page" => {
+                // Most APIs that repeat a page's number as `current_page` take it as `page`.
+                Some(Parameter::Page) if key == "current_page" && chosen.is_none() => {
+                    self.count(&control("page", Takes::Page), Basis::Loose);
                     self.count(&control(key, Takes::Page), Basis::Loose);
                 }
+                Some(Parameter::Page) => self.count(&control(key, Takes::Page), Basis::Loose),
                 _ => self.count(&control("page", Takes::Page), Basis::Loose),
             }
         }

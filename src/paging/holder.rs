@@ -6,6 +6,7 @@ use porthole_conventions::paging::{Field, Total, counts};
 
 use super::claims::{Claims, Reader, is_relations};
 use super::list::List;
+use super::position::Layout;
 use super::rows::Expected;
 use crate::json::{Json, Kind, Member, Outline};
 
@@ -76,7 +77,7 @@ pub fn likeliest<'a>(reply: &Outline<'a>, expected: &Expected) -> Option<Holder<
     let (mut best, mut equals) = (None, Vec::new());
     for holder in holders {
         let likelihood = Some(Likelihood {
-            is_as_before: expected.holder == Some(holder.hash()),
+            is_as_before: holder.is_as_before(expected),
             is_usual: holder.is_usual() && holder.is_near(),
             has_own_paging: holder.path.len() > 1 && holder.is_paged_itself(),
             is_near: holder.is_near(),
@@ -156,8 +157,21 @@ impl<'a> Holder<'a> {
         Vec::from_iter(self.path.iter().map(|it| it.key.to_text().into_owned())).join(".")
     }
 
-    /// A short hash of the way to it.
-    pub fn hash(&self) -> u8 {
+    /// What later pages are held against.
+    pub fn layout(&self) -> Layout {
+        Layout {
+            holder: self.hash(),
+            is_usual: self.is_usual(),
+            beside: self.around.first().and_then(plain_names),
+        }
+    }
+
+    /// Whether the earlier pages had their rows in the same place.
+    pub fn is_as_before(&self, expected: &Expected) -> bool {
+        expected.layout.is_some_and(|it| it.holder == self.hash())
+    }
+
+    fn hash(&self) -> u8 {
         let keys = String::from_iter(self.path.iter().map(|member| member.key.text()));
         hash(keys.as_bytes()) as u8
     }
@@ -294,13 +308,14 @@ pub fn field(member: &Member) -> Field {
 }
 
 /// Whether a member belongs to an envelope. An array of `pages` or `errors` may be the rows,
-/// although a number or an object so named is not.
+/// although a number or an object so named is not. A `message` that is an object may hold them.
 pub fn is_wrapping(member: &Member) -> bool {
     match (field(member), member.value.kind()) {
         (Field::Pages | Field::Error | Field::Token | Field::Page, Kind::Array) => {
             member.count == 0
         }
         (Field::Other, Kind::Array) => is_relations(member),
+        (Field::Trimming, Kind::Object) if member.key.text() == r#""message""# => false,
         (field, _) => field.is_wrapping(),
     }
 }

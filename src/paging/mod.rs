@@ -4,7 +4,7 @@
 //!
 //! | Question | Files |
 //! |---|---|
-//! | Where are a reply's rows? | `holder`, `rows`, `doubt` |
+//! | Where are a reply's rows? | `page`, `rows`, `holder`, `signs`, `rowless`, `doubt` |
 //! | What does it say of the others? | `claims`, `headers` |
 //! | Do rows remain? | `evidence` |
 //! | Which queries might ask for them? | `steps`, `tokens`, `hunches`, `counting` |
@@ -32,8 +32,10 @@ mod overlap;
 mod page;
 mod pages;
 mod position;
+mod rowless;
 mod rows;
 mod scan;
+mod signs;
 mod source;
 mod steps;
 mod tally;

@@ -10,7 +10,7 @@ use porthole_conventions::words::fold;
 
 use super::claims::{self, Claims};
 use super::headers;
-use super::holder::{self, Holder};
+use super::holder::Holder;
 use super::hunches::Hunch;
 use super::list::List;
 use super::overlap::Keys;
@@ -142,7 +142,7 @@ impl<'a> Page<'a> {
                 None => in_body(place).map(claims::text_of),
             });
         page.keep_only_rows_as_items();
-        page.judge_total();
+        page.judge_total(list);
         page.text = body.text;
         page.check_named_rows(list)?;
         Ok(page)
@@ -154,8 +154,7 @@ impl<'a> Page<'a> {
             place: list.rows.as_deref().or(list.paging().rows),
             is_later: self.position.way != Way::First,
             fields,
-            holder: self.position.holder,
-            beside: self.position.beside,
+            layout: self.position.layout,
             headers: &self.claims,
         };
         let (found, reader) = rows::find(outline, &expected);
@@ -180,8 +179,7 @@ impl<'a> Page<'a> {
                 let keys = holder.keys();
                 self.around_rows =
                     Surroundings::of_rows(&list.mask, holder.rows, &holder.path, &holder.around);
-                self.position.holder = Some(holder.hash());
-                self.position.beside = holder.around.first().and_then(holder::plain_names);
+                self.position.layout = Some(holder.layout());
                 let keys = keys.iter().map(|key| key.to_text().into()).collect();
                 let span = span(holder.rows);
                 (Shape::Rows { span, keys }, holder.count)
@@ -237,7 +235,10 @@ impl<'a> Page<'a> {
     }
 
     /// Drops a total that cannot be the whole list's, and remembers any other.
-    fn judge_total(&mut self) {
+    fn judge_total(&mut self, list: &List) {
+        if list.is_size("count") {
+            self.claims.pass_over_count();
+        }
         let (count, is_list) = (self.count as u64, self.is_list());
         let is_later = self.position.before.is_none_or(|before| before.rows > 0);
         self.claims.total.take_if(|(rank, total)| {

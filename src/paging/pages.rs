@@ -170,7 +170,7 @@ impl<'a> Pages<'a> {
 
 /// Fails if earlier pages had rows, and this reply is something else.
 pub(super) fn still_of_list(page: Page) -> Result<Page, Failure> {
-    if page.position.holder.is_some() && !page.is_list() {
+    if page.position.layout.is_some() && !page.is_list() {
         return Err(page.as_failure("a page of the list has no rows, but this"));
     }
     Ok(page)

@@ -23,10 +23,8 @@ pub struct Position {
     pub totals: Option<Totals>,
     /// The most rows that an earlier page had.
     pub stride: usize,
-    /// Which member of the earlier pages held their rows.
-    pub holder: Option<u8>,
-    /// A hash of the names of the other data beside them, if there was any.
-    pub beside: Option<u16>,
+    /// Where the earlier pages had their rows.
+    pub layout: Option<Layout>,
     /// The first row of the list, to which some APIs return when it is over.
     pub opening: Option<Mark>,
     /// How many pages right before this one were empty.
@@ -49,6 +47,17 @@ pub enum Way {
     Offset,
     /// By the id of the row before it.
     Id,
+}
+
+/// Where a page has its rows, in few enough bytes for a cursor.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Layout {
+    /// A hash of the keys that lead to them.
+    pub holder: u8,
+    /// Whether the last of those keys is a name that APIs give to rows.
+    pub is_usual: bool,
+    /// A hash of the names of the other data beside them, if there is any.
+    pub beside: Option<u16>,
 }
 
 /// How much of a list stands before a page.

@@ -51,6 +51,20 @@ const SELF_EXPLAINING: &[Style] = &[
     style("total named for the rows", "page", Asks::Page(1), |it| body(json!({"users": it.rows, "total_users": it.total}))),
     style("flag that is a number", "page", Asks::Page(1), |it| body(json!({"data": it.rows, "has_more": u8::from(it.has_more)}))),
     style("token to resume with", "resume_token", Asks::Token, |it| body(json!({"data": it.rows, "resume_token": it.next()}))),
+    style("details under an unknown name", "skip", Asks::Offset(0), |it| body(json!({
+        "found": it.rows, "query": "x", "@attr": {"skip": it.start, "limit": it.size, "total": it.total}}))),
+    style("bare total among details", "offset", Asks::Offset(0), |it| body(json!({
+        "scores": [], "contacts": it.rows, "meta": {"total": it.total.to_string()}}))),
+    style("total named as rows are", "page", Asks::Page(1), |it| body(json!({
+        "data": it.rows, "page": it.start / it.size + 1, "pages": it.total.div_ceil(it.size), "results": it.total}))),
+    style("rows within a message", "offset", Asks::Offset(0), |it| body(json!({
+        "status": "ok", "message": {"total-results": it.total, "items": it.rows}}))),
+    style("numbered pages under an id", "page", Asks::Page(1), |it| body(json!({"Id": "6f1c", "Invoices": it.rows,
+        "pagination": {"page": it.start / it.size + 1, "pageSize": it.size, "pageCount": it.total.div_ceil(it.size)}}))),
+    style("annotations named for the rows", "$skip", Asks::Offset(0), |it| body(json!({
+        "Name": "Log", "Members": it.rows, "Members@odata.count": it.total, "Members@odata.nextLink": it.link()}))),
+    style("page that is asked for as it is repeated", "current_page", Asks::Page(1), |it| body(json!({
+        "items": it.rows, "current_page": it.start / it.size + 1, "total_pages": it.total.div_ceil(it.size)}))),
     style("bundle", "page", Asks::Page(1), |it| body(json!({
         "resourceType": "Bundle", "id": "b", "type": "searchset", "link": relations(it),
         "entry": Some(&it.rows).filter(|rows| !rows.is_empty())}))),
@@ -66,6 +80,9 @@ const DECLARED_ONLY: &[Style] = &[
     style("token for an unusual parameter", "page_id", Asks::Token, |it| body(json!({"data": it.rows, "next_page_id": it.next()}))),
     style("null for no rows", "start", Asks::Offset(0), |it| body(json!({
         "data": Some(&it.rows).filter(|rows| !rows.is_empty()), "additional_data": {"took": 3}}))),
+    style("null in an inner envelope", "page", Asks::Page(1), |it| body(json!({
+        "code": 0, "msg": "ok", "data": {"list": Some(&it.rows).filter(|rows| !rows.is_empty())}}))),
+    style("page's number after a prefix", "searchCriteria[currentPage]", Asks::Page(1), |it| body(json!({"items": it.rows}))),
     style("nothing for no rows", "pageToken", Asks::Token, |it| body(match it.rows.len() {
         0 => json!({"incompleteSearch": false}),
         _ => json!({"incompleteSearch": false, "files": it.rows, "nextPageToken": it.next()}),
@@ -341,4 +358,25 @@ fn a_total_that_leaves_room_on_its_page_takes_no_look_beyond() {
     let gateway = Scenario::with_tool("path = 'rows', args.offset = 'integer'").answering(body);
     query(&gateway, &json!({})).json();
     assert_eq!(gateway.sent.borrow().len(), 1);
+}
+
+#[test]
+fn a_count_that_repeats_the_size_is_no_total() {
+    let style = style("", "start", Asks::Offset(0), |it| {
+        body(json!({"elements": it.rows, "paging": {"start": it.start, "count": it.size}}))
+    });
+    let tool = "path = 'rows', args = { start = 'integer', count = 'integer' }";
+    for count in COUNTS {
+        let gateway = Api::new(style, rows(count)).behind(tool);
+        assert_whole(&gateway, json!({}), count as u64);
+    }
+}
+
+#[test]
+fn a_vague_parameter_is_a_position_where_its_description_says_so() {
+    let tool = "path = 'rows', args.start = { type = 'integer', description = 'Rows to skip.' }";
+    let style = style("", "start", Asks::Offset(0), |it| body(json!(it.rows)));
+    assert_whole(&Api::new(style, rows(25)).behind(tool), json!({}), 25);
+    let counted = Api::new(named("rows deep inside"), rows(25)).behind(tool);
+    assert_eq!(counted.call(json!({"start": 20})).note, Value::Null);
 }

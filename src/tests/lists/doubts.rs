@@ -46,6 +46,8 @@ fn a_record_with_no_id_may_have_a_count_or_a_next_of_its_own() {
         json!({"next": null, "cast": [{"a": 1}]}),
         json!({"next": "http://api.test/posts/4"}),
         json!({"last": false}),
+        json!({"content": "a long text", "truncated": true}),
+        json!({"content": "a long text", "truncated": true, "tags": ["a"]}),
         json!({"done": false}),
     ] {
         record["n"] = json!(7);
@@ -78,6 +80,35 @@ fn those_are_signs_of_more_rows_beside_a_few_that_have_ids() {
         let body = json!({name: sign, "query": "x", "found": rows(3)});
         assert_stuck(&at("thing", &body), json!({}), 3);
     }
+}
+
+#[test]
+fn those_are_signs_of_more_rows_beside_a_few_that_make_up_a_plural_paths_reply() {
+    let readings = Vec::from_iter((1..=7).map(|n| json!({"n": n, "unit": "kWh"})));
+    for (name, sign) in [
+        ("count", json!(25)),
+        ("last", json!(false)),
+        ("next", json!("b2")),
+        ("truncated", json!(true)),
+    ] {
+        let body = json!({name: sign, "query": "x", "found": readings});
+        assert_stuck(&at("readings", &body), json!({}), 7);
+    }
+    let words = json!({"query": "x", "found": ["a", "b"], "truncated": true});
+    assert!(at("thing", &words).call("{}").note["note"].is_string());
+}
+
+#[test]
+fn another_array_does_not_stand_in_for_rows_that_a_later_page_leaves_out() {
+    let style = style("", "page", Asks::Page(1), |it| {
+        let mut page = json!({"kind": "search", "queries": [{"n": 900 + it.start}]});
+        if !it.rows.is_empty() {
+            page["items"] = json!(it.rows);
+        }
+        body(page)
+    });
+    let answer = query(&Api::new(style, rows(20)).declared(), &json!({}));
+    assert_eq!(queried_numbers(&answer), Vec::from_iter(1..=20));
 }
 
 #[test]

@@ -150,6 +150,25 @@ fn such_an_error_on_a_later_page_does_not_end_the_list() {
 }
 
 #[test]
+fn an_envelope_with_only_an_error_in_it_is_no_empty_page() {
+    for error in [
+        json!({"code": 429, "msg": "slow down", "data": null}),
+        json!({"status": 503, "message": "slow down"}),
+        json!({"message": "slow down"}),
+        json!({"success": false, "messages": ["slow down"]}),
+    ] {
+        let tool = "path = 'rows', args.offset = 'integer'";
+        let gateway = Scenario::with_tool(tool).api(move |url| match parameter(url, "offset") {
+            None => json_reply(json!({"data": rows(10)})),
+            Some(_) => json_reply(&error),
+        });
+        let last = gateway.walk(json!({})).pop().unwrap();
+        last.fails_with("slow down");
+        query(&gateway, &json!({})).fails_with("slow down");
+    }
+}
+
+#[test]
 fn a_field_under_a_parent_that_is_null_or_absent_on_this_page_is_no_error() {
     let gateway = Scenario::new().answering(json!([{"id": 1, "cable": null}, {"id": 2}]));
     let outcome = gateway.call(json!({"path": "a", "fields": ["cable.id"]}));

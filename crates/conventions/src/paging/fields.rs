@@ -70,40 +70,42 @@ static FIELDS: Glossary<Field> = Glossary::new(&[
         "content d data docs edges elements embedded entries entry hits hydramember items list \
          nodes objects records resources response result results rows value values"),
     (Field::Next,
-        "hydranext next nexthref nextlink nextpage nextpagelink nextpagenumber nextpagepath \
-         nextpageuri nextpageurl nextrecordsurl nexturi nexturl odatanextlink"),
+        "hydranext moretopicsurl next nexthref nextlink nextpage nextpagelink nextpagenumber \
+         nextpagepath nextpageuri nextpageurl nextrecordsurl nexturi nexturl"),
     (Field::NextToken,
         "aftercursor continuation continuationtoken continue endcursor lastevaluatedkey nextafter \
-         nextbatch nextcursormark nextid nextkey nextmaxid nextoffset nextpageid nextpagekey \
-         nextpageoffset nextpagestart nextskip nextstart nextstartid nextstartindex \
+         nextbatch nextcursormark nextfilename nextid nextkey nextmaxid nextoffset nextpageid \
+         nextpagekey nextpageoffset nextpagestart nextskip nextstart nextstartid nextstartindex \
          nextstartingafter nextstartkey nextstreamposition"),
     (Field::Token,
         "after bookmark cursor lastid marker pagetoken paginationkey paginationtoken pagingtoken \
          resumetoken resumptiontoken scrollid scrollparam searchafter"),
     (Field::HasMore,
         "exceededtransferlimit hasnext hasnextpage istruncated more moreavailable \
-         moreitemsincollection morerecords moreresults truncated"),
+         moreitemsincollection morerecords moreresult moreresults truncated"),
     (Field::Incomplete,
         "incompleteresults incompletesearch ispartial limitexceeded limitreached partialresults \
          remainingitemcount resultstruncated wastruncated"),
     (Field::IsLast, "endofstream islast islastpage last"),
     (Field::Total(Total::Matching),
-        "filtercount filteredcount filteredtablerowscount recordsfiltered totalfiltered"),
+        "filtercount filteredcount filteredtablerowscount recordsfiltered totalfiltered \
+         totalfilteredcount"),
     (Field::Total(Total::OfRows),
-        "hydratotalitems itemstotal nbhits nbresults numbermatched numfound numresults odatacount \
-         recordstotal totalavailable totalcount totaldocs totalelements totalentries totalhits \
-         totalitemcount totalitems totalmatches totalobjects totalrecordcount totalrecords \
+        "hydratotalitems itemstotal nbhits nbresults numbermatched numfound numresults recordstotal \
+         totalavailable totalcount totaldocs totalelements totalentries totalhits \
+         totalitemcount totalitems totalmatches totalnumberofitems totalnumberofrecords \
+         totalobjects totalrecordcount totalrecords \
          totalresultcount totalresults totalrowcount totalrows totalsetsize totalsize"),
     (Field::Total(Total::Count), "count recordcount resultcount resultscount"),
     (Field::Total(Total::Bare), "total"),
     (Field::Page, "current currentpage number page pageindex pageno pagenum pagenumber"),
     (Field::Pages, "lastpage nbpages numpages pagecount pages totalpagecount totalpages"),
-    (Field::Offset, "offset skip start startat startindex vidoffset"),
+    (Field::Offset, "offset retstart skip start startat startindex startrow vidoffset"),
     (Field::Size, "hitsperpage itemsperpage limit maxresults pagelen pagesize perpage size"),
     (Field::Details,
-        "cursors hydraview info link links meta metadata pageable pagecontext pagedetails \
-         pageinfo pager pagination paginationinfo paging paginginfo pagy responsemetadata \
-         resultinfo"),
+        "cursors hydraview info link links listmetadata meta metadata pageable pagecontext \
+         pagedetails pageinfo pager pagination paginationinfo paging paginginfo pagy \
+         responsemetadata resultinfo"),
     (Field::Success, "ok status success"),
     (Field::Error, "error errors"),
     (Field::Trimming,
@@ -127,6 +129,9 @@ impl Field {
             Some(rest) if rest.starts_with(b"back") => Field::Trimming,
             Some(_) if ends_as_token.contains(&true) => Field::NextToken,
             _ if name.ends_with(b"nexttoken") => Field::NextToken,
+            // OData puts the array's name first, unless that is `value`.
+            _ if name.ends_with(b"odatanextlink") => Field::Next,
+            _ if name.ends_with(b"odatacount") => Field::Total(Total::OfRows),
             _ if name.starts_with(b"hasmore") => Field::HasMore,
             _ => Field::Other,
         }

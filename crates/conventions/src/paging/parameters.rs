@@ -27,23 +27,22 @@ pub enum Parameter {
 #[rustfmt::skip]
 static PARAMETERS: Glossary<Parameter> = Glossary::new(&[
     (Parameter::Page,
-        "current currentpage p page paged pageidx pageindex pageno pagenr pagenum pagenumber \
-         paginationpage"),
+        "current p page paged pageidx pageno pagenr pagenum paginationpage"),
     (Parameter::Offset,
-        "firstresult from limitstart offset pageoffset pagestart paginationoffset paginationstart \
-         recordoffset resultoffset rowoffset skip skipcount skiprows start startat startindex \
-         startoffset startposition startrecord startrow sysparmoffset vidoffset"),
+        "firstresult from limitstart offset ofs pageoffset pagestart paginationoffset \
+         paginationstart recordoffset resultoffset retstart rowoffset skip skipcount skiprows \
+         start startat startindex startoffset startposition startrecord startrow \
+         sysparmoffset vidoffset"),
     (Parameter::Size,
         "count first hitsperpage itemsperpage length limit limitpagelength max maxcount maxitems \
-         maxkeys maxpagesize maxrecords maxresultcount maxresults maxrows num pagelen pagelength \
-         pagelimit pagesize paginationlimit paginationpagesize per perpage ps resultrecordcount \
-         resultsperpage rows size sysparmlimit take top"),
+         maxkeys maxrecords maxresultcount maxresults maxrows num pagelen pagelength \
+         pagelimit paginationlimit per perpage ps resultrecordcount \
+         resultsperpage retmax rows size sysparmlimit take top"),
     (Parameter::Token,
-        "bookmark continuation continuationtoken continue cursor cursormark exclusivestartkey \
-         marker next nextcursor nextkey nextmarker nextpage nextpagekey nextpagetoken nexttoken \
-         pagecursor pageinfo pagekey pagetoken paginationkey paginationtoken pagingtoken position \
-         resumetoken resumptiontoken scrollid scrollparam searchafter skiptoken startcursor \
-         startingtoken startkey starttoken streamposition token"),
+        "bookmark continuation continuationtoken cursormark exclusivestartkey marker next nextkey \
+         nextmarker nextpage nextpagekey pageinfo pagekey paginationkey paginationtoken pagingtoken \
+         position resumetoken resumptiontoken scrollid scrollparam searchafter skiptoken \
+         startfilename startingtoken startkey starttoken streamposition token"),
     (Parameter::After,
         "after aftercursor afterid fromid idafter lastid pageafter since sinceid startafter \
          startid startingafter"),
@@ -51,15 +50,27 @@ static PARAMETERS: Glossary<Parameter> = Glossary::new(&[
     (Parameter::Order, "order orderby ordering sort sortby"),
 ]);
 
+/// Names that keep their meaning after any prefix, as in `apcontinue` and `criteria[pageSize]`.
+const ENDINGS: [(&str, Parameter); 8] = [
+    ("continue", Parameter::Token),
+    ("cursor", Parameter::Token),
+    ("nexttoken", Parameter::Token),
+    ("pagetoken", Parameter::Token),
+    ("currentpage", Parameter::Page),
+    ("pageindex", Parameter::Page),
+    ("pagenumber", Parameter::Page),
+    ("pagesize", Parameter::Size),
+];
+
 impl Parameter {
     /// What a parameter of this name does, if it has to do with paging. See also [`is_vague`].
     pub fn named(name: &str) -> Option<Parameter> {
         let name = Folded::of(name);
-        // MediaWiki puts each list's own letters first, as in `apcontinue`.
-        let is_token =
-            [&b"continue"[..], b"cursor", b"nexttoken"].map(|end| name.text().ends_with(end));
-        let by_its_end = is_token.contains(&true).then_some(Parameter::Token);
-        PARAMETERS.meaning(name.text()).or(by_its_end)
+        PARAMETERS.meaning(name.text()).or_else(|| {
+            let mut endings = ENDINGS.iter();
+            let (_, meaning) = endings.find(|(end, _)| name.text().ends_with(end.as_bytes()))?;
+            Some(*meaning)
+        })
     }
 }
 

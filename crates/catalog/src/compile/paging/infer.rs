@@ -13,6 +13,9 @@ use crate::{Arg, Place, Scalar, Shape, Style};
 /// Words that show a parameter such as `after` or `start` to take a time.
 const TIME_WORDS: &str = "date datetime epoch iso milliseconds rfc seconds time timestamp unix";
 
+/// Words that show a number such as `start` or `p` to be a place in a list.
+const PLACE_WORDS: &str = "offset page pagination paging skip";
+
 /// A query parameter that takes one value, and has a name of paging.
 struct Candidate<'a, 't> {
     key: Cow<'a, str>,
@@ -110,6 +113,7 @@ impl<'a> Candidate<'a, '_> {
         let is_vague = is_vague(&self.key);
         let is_of_ids = !is_vague || self.is_described_by("id");
         let may_be_of_ids = is_of_ids || (is_sized && self.key != "since");
+        let is_of_places = !is_vague || is_sized || self.is_described_by(PLACE_WORDS);
         let mut add = |takes, is_sure| {
             controls.push(Control {
                 key: self.key.clone(),
@@ -119,7 +123,7 @@ impl<'a> Candidate<'a, '_> {
             });
         };
         match self.meaning {
-            Parameter::Page | Parameter::Offset if !is_vague || is_sized => {
+            Parameter::Page | Parameter::Offset if is_of_places => {
                 let is_page = self.meaning == Parameter::Page;
                 let takes = if is_page { Takes::Page } else { Takes::Offset };
                 let is_counted = !is_text || self.default().is_some();

@@ -41,6 +41,13 @@ pub fn spells(segment: &[String], words: &str) -> bool {
     is_among(words, segment.concat())
 }
 
+/// The singular of most nouns, and the plain form of most verbs.
+pub fn without_s(word: &str) -> &str {
+    word.strip_suffix('s')
+        .filter(|stem| !stem.ends_with('s'))
+        .unwrap_or(word)
+}
+
 /// At most so many characters.
 pub fn start(text: &str, chars: usize) -> &str {
     text.char_indices()

@@ -13,18 +13,19 @@ use crate::value::Value;
 const STREAM_SWITCHES: &str = "follow longpoll sse stream streaming tail wait watch";
 /// As a switch, each of these does something beside the read.
 const DEEDS: &str = "ack acknowledge autoack clear consume create delete dequeue destroy execute \
-    flush force invalidate mark nocache notify purge rebuild recalc recalculate recompute refresh \
-    regenerate reindex reload remove renew rescan reset restart resync revoke rotate sync trigger";
+    flush force increment invalidate mark nocache notify persist purge rebuild recalc recalculate \
+    recompute refresh regenerate reindex reload remove renew repair rescan reset restart resync \
+    revoke rotate save send sync trigger";
 /// These give an order whatever their type, as `refresh=hard` does.
 const ORDERS: &str = "force purge rebuild recalculate recompute refresh regenerate reindex reload \
     rescan resync";
 /// What may stand beside a deed in its name. With any other word, as in `sync_enabled`, the name
 /// is a field's.
-const MANNERS: &str = "after all and as auto cache data do fetch first hard if index missing mode \
-    now on read seen should status update viewed with";
+const MANNERS: &str = "after all and as auto cache data do email fetch first hard if index mail \
+    missing mode notification notifications now on read seen should status update viewed with";
 /// A description that starts with one of these says that the parameter acts.
-const SAYS_DEED: &str = "clears deletes force forces invalidates marks purges rebuilds refreshes \
-    regenerates removes resets restarts trigger triggers";
+const SAYS_DEED: &str = "clears creates deletes force forces increments invalidates marks purges \
+    rebuilds refreshes regenerates removes repairs resets restarts saves trigger triggers";
 /// The words before the verb in "If set to true, forces..." and "Whether to force...".
 const LEAD_IN: &str = "also if is it set this to true when whether will";
 

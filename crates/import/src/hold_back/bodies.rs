@@ -47,7 +47,11 @@ pub fn waits(signs: &Signs) -> bool {
             || starts_with(pair, "wait waits") && ends_with(pair, "for")
     });
     let is_named_so = spells(last, "await wait") && !signs.is_record()
-        || starts_with(last, "wait") && has(last, "for until");
+        || starts_with(last, "wait")
+            && has(
+                last,
+                "complete completion done finish finished for ready until",
+            );
     is_named_so || says_so && !signs.says_read()
 }
 
@@ -75,6 +79,9 @@ pub fn is_stream(signs: &Signs) -> bool {
 fn says_stream(text: &[String]) -> bool {
     let mut pairs = text.windows(2);
     starts_with(text, "stream streams watch watches")
+        || starts_with(text, "listen listens subscribe subscribes")
+            && has(text, "changes events updates")
+        || starts_with(text, "live") && ends_with(text, "stream tail") && text.len() > 2
         || pairs.any(|it| it == ["server", "sent"] || it == ["long", "poll"])
 }
 

@@ -2,10 +2,10 @@
 
 use porthole_conventions::matching::is_among;
 
+use super::orders;
 use super::signs::Signs;
-use super::verbs::{DEEDS, MAYBE_DEEDS, ORDERS, READS, TOPICS, is_deed, is_order};
-use crate::plain_text::{ends_with, has, spells, starts_with};
-use crate::summary::TRAILING_VERBS;
+use super::verbs::{DEEDS, MAYBE_DEEDS, TOPICS, is_change, is_deed, is_order};
+use crate::plain_text::{ends_with, has, spells, starts_with, without_s};
 
 /// A verb that follows one of these is a noun.
 const ADJECTIVES: &str = "bus current daily final first last latest monthly nearest next previous \
@@ -19,18 +19,33 @@ const FAULTS: &str = "conflicts errors failures warnings";
 /// The deeds that name no thing, wherever in a path they stand.
 const NEVER_NOUNS: &str = "clear delete destroy flush kill logout purge reboot remove restart \
     revoke shutdown terminate wipe";
-/// To "run a search" is to read.
+/// To do one of the next list to one of these, as in "run a search", is to read.
 const QUERIES: &str = "query queries report search";
-/// The words with which the object of an order starts.
-const OBJECTS: &str = "a all an as current my off on out that the this";
+const RUNS: &str = "execute run start submit";
+/// A list whose name ends in one of these is no order, whatever it starts with: `restore-points`.
+const KINDS: &str = "channels jobs limits ons points policies profiles requests rules sources targets \
+    tasks templates types";
 
 /// Whether a call would change something.
 pub fn acts(signs: &Signs) -> bool {
     if is_only_a_thing(signs) || is_plain_list(signs) {
         return false;
     }
-    let is_said_to = !is_query(signs) && (is_ordered(signs) || is_done_to_record(signs));
-    is_said_to || is_named_as_deed(signs) || takes_order(signs) || is_under_deed(signs)
+    is_said_to_act(signs) && !only_repeats_nouns(signs)
+        || takes_order(signs)
+        || is_under_deed(signs)
+}
+
+fn is_said_to_act(signs: &Signs) -> bool {
+    let is_ordered =
+        orders::has_known_verb(signs) || orders::is_done_to_record(signs) || changes_records(signs);
+    is_ordered && !is_query(signs) || orders::has_other_verb(signs) || is_named_as_deed(signs)
+}
+
+/// `/clear-history`, `resetSettings` or "Delete user", unless the summary or id says that it reads.
+fn changes_records(signs: &Signs) -> bool {
+    let is_named_so = is_change(signs.last_segment()) && !signs.is_list() && !signs.is_record();
+    (is_named_so || is_change(&signs.id) || is_change(&signs.summary)) && !signs.says_read()
 }
 
 /// `?action=delete` gives an order, unless the reply is a list or a read that it could filter.
@@ -56,12 +71,46 @@ fn is_only_a_thing(signs: &Signs) -> bool {
     names_thing(last) && texts.iter().all(|it| it.is_empty() || it.starts_with(last))
 }
 
+/// "Run steps" at `/runs/{id}/steps` and "Import job" at `/import-jobs/{id}` start like orders, but
+/// the path has those words as nouns.
+fn only_repeats_nouns(signs: &Signs) -> bool {
+    let Some((last, owners)) = signs.segments.split_last() else {
+        return false;
+    };
+    let mut said = signs.summary.iter().chain(&signs.id);
+    let is_owned = !last.iter().any(|word| is_order(word))
+        && owners
+            .iter()
+            .any(|owner| is_plural(owner) && opens_texts(signs, owner))
+        && is_plural(last);
+    let is_compound = last.len() > 1
+        && is_plural(last)
+        && opens_texts(signs, last)
+        && !has(last, NEVER_NOUNS)
+        && (signs.is_list() && (ends_with(last, KINDS) || signs.has_records)
+            || signs.is_record() && !has(last, DEEDS));
+    said.all(|word| signs.has_in_path(word)) && (is_owned || is_compound)
+}
+
+fn is_plural(segment: &[String]) -> bool {
+    segment.last().is_some_and(|word| without_s(word) != word)
+}
+
+/// Whether the summary and the id, where there are any, start as the segment does.
+fn opens_texts(signs: &Signs, segment: &[String]) -> bool {
+    let mut firsts = [&signs.summary, &signs.id]
+        .into_iter()
+        .filter_map(|text| text.first());
+    firsts.all(|first| without_s(first) == without_s(&segment[0]))
+}
+
 /// `next-stop` and `pay-slips` name things, where `force-stop` and `pay-invoices` give orders.
 fn names_thing(segment: &[String]) -> bool {
     segment.len() > 1
         && (starts_with(segment, ADJECTIVES)
             || starts_with(segment, MODIFIERS) && ends_with(segment, MODIFIED)
-            || starts_with(segment, MAYBE_DEEDS) && ends_with(segment, FAULTS))
+            || starts_with(segment, MAYBE_DEEDS) && ends_with(segment, FAULTS)
+            || spells(segment, "addon enduser endusers"))
 }
 
 fn is_plain_list(signs: &Signs) -> bool {
@@ -71,61 +120,22 @@ fn is_plain_list(signs: &Signs) -> bool {
     signs.is_list() && (signs.says_read() || ends_with(&signs.id, "list") && may_be_listed)
 }
 
+/// "Run a search" and "Refund report" read. "Send the report" does more.
 fn is_query(signs: &Signs) -> bool {
-    !reports_back(signs) && has(&signs.summary, QUERIES) || has(signs.last_segment(), QUERIES)
-}
-
-/// "Report that a step has ended" tells the API something, and is no report.
-fn reports_back(signs: &Signs) -> bool {
-    matches!(&signs.summary[..], [verb, that, ..] if is_among("report reports", verb) && that == "that")
-}
-
-/// Whether the summary is an order, as "Delete the cache" is and "Login history" is not.
-fn is_ordered(signs: &Signs) -> bool {
-    let Some((first, rest)) = signs.summary.split_first() else {
-        return false;
-    };
-    let is_verb = is_order(first) || first.strip_suffix('s').is_some_and(is_order);
-    let id_agrees = is_deed(first) && signs.id.first() == Some(first) && !id_ends_in_read(signs);
-    is_verb && starts_with(rest, OBJECTS)
-        || id_agrees
-        || reports_back(signs)
-        || first == "request" && is_worth_requesting(rest)
-        || is_among("log logs sign signs", first) && is_in_or_out(rest)
-}
-
-/// "Request more scopes" acts, and "Request a list of orders" reads.
-fn is_worth_requesting(object: &[String]) -> bool {
-    let is_object =
-        starts_with(object, OBJECTS) || starts_with(object, "access additional more new");
-    is_object && !has(object, READS) && !has(object, TOPICS)
-}
-
-/// What follows "log" in "Log out" and "Log the user out".
-fn is_in_or_out(rest: &[String]) -> bool {
-    starts_with(rest, "in off out") || starts_with(rest, OBJECTS) && ends_with(rest, "off out")
-}
-
-/// "Refund order" at `/orders/{id}/refund` is a deed, where "Refund details" would not be.
-fn is_done_to_record(signs: &Signs) -> bool {
-    let [verb] = signs.last_segment() else {
-        return false;
-    };
-    let orders_it = [&signs.summary, &signs.id].iter().any(
-        |text| matches!(&text[..], [first, owner] if first == verb && is_in_path(owner, signs)),
-    );
-    signs.follows_argument && is_among(ORDERS, verb) && orders_it
-}
-
-fn is_in_path(singular: &str, signs: &Signs) -> bool {
-    let mut words = signs.segments.iter().flatten();
-    words.any(|word| word.strip_suffix('s').unwrap_or(word) == singular)
+    let last = signs.last_segment();
+    let does_more = [last, &signs.id, &signs.summary].iter().any(|text| {
+        let verb = text.first().map_or("", |word| without_s(word));
+        is_deed(verb) && !is_among(RUNS, verb) && !is_among(MODIFIERS, verb)
+    });
+    let is_about_one =
+        has(last, QUERIES) || has(&signs.summary, QUERIES) && !orders::reports_back(signs);
+    spells(last, "query search") || is_about_one && !does_more
 }
 
 /// Whether the path or the id is a verb, with nothing to show that it is meant as a noun.
 fn is_named_as_deed(signs: &Signs) -> bool {
     let last = signs.last_segment();
-    let id_orders = starts_with(&signs.id, DEEDS) && !id_ends_in_read(signs);
+    let id_orders = starts_with(&signs.id, DEEDS) && !signs.id_ends_in_read();
     // `/run/{id}` names a run, and `/stop/{id}` names a stop where it says "get".
     let is_noun = signs.is_record()
         || signs.ends_in_argument && (signs.says_read() || spells(last, MAYBE_DEEDS));
@@ -138,11 +148,4 @@ fn is_named_as_deed(signs: &Signs) -> bool {
     let mut ends = [last.first(), last.last()].into_iter().flatten();
     let has_verb = id_orders || !names_thing(last) && ends.any(|word| is_deed(word));
     spells(last, DEEDS) || has_verb && !is_topic && !is_query(signs) && !signs.says_read()
-}
-
-/// Many ids start with their group's name and end with the verb: `exec_inspect`.
-fn id_ends_in_read(signs: &Signs) -> bool {
-    [TRAILING_VERBS, READS, TOPICS]
-        .iter()
-        .any(|words| ends_with(&signs.id, words))
 }

@@ -6,6 +6,7 @@
 
 mod bodies;
 mod deeds;
+mod orders;
 mod procedures;
 mod records;
 mod relays;
@@ -22,12 +23,13 @@ type Rule = fn(&Signs) -> bool;
 const ACTS: &str = "acts rather than reads";
 
 /// Each rule with the reason that it gives. The first that applies counts.
-const RULES: [(Rule, &str); 9] = [
+const RULES: [(Rule, &str); 10] = [
     (bodies::is_stream, "streams"),
     (bodies::waits, "waits for something to happen"),
     (relays::passes_on, ACTS),
     (procedures::may_act, ACTS),
     (deeds::acts, ACTS),
+    (orders::has_side_effect, "changes something as it reads"),
     (secrets::returns_secret, "returns secrets"),
     (
         secrets::takes_credential,

@@ -11,7 +11,7 @@ use super::verbs::{READS, TOPICS, is_order};
 use crate::plain_text::{ends_with, starts_with};
 
 /// Beside reads and topics, the ends of a name that are harmless.
-const HARMLESS: &str = "health identity me ping profile test version whoami";
+const HARMLESS: &str = "health identity me metadata ping profile test version whoami";
 /// An ending of no more letters than this is a file's, unless it is a verb such as `add`.
 const MAX_ENDING_LETTERS: usize = 3;
 /// The endings of files that are longer.

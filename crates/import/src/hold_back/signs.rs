@@ -3,9 +3,9 @@
 use porthole_conventions::matching::is_among;
 
 use super::records::Records;
-use super::verbs::READS;
+use super::verbs::{READS, TOPICS};
 use crate::description::{Description, Operation, holes, literal};
-use crate::plain_text::{starts_with, words};
+use crate::plain_text::{ends_with, starts_with, without_s, words};
 use crate::reply::Reply;
 use crate::schema::Schema;
 use crate::tree::Node;
@@ -114,6 +114,19 @@ impl<'a> Signs<'a> {
             &self.summary
         };
         starts_with(text, READS)
+    }
+
+    /// Many ids start with their group's name and end with the verb: `exec_inspect`.
+    pub fn id_ends_in_read(&self) -> bool {
+        [summary::TRAILING_VERBS, READS, TOPICS]
+            .iter()
+            .any(|words| ends_with(&self.id, words))
+    }
+
+    /// Whether the path has this word, in the singular or the plural.
+    pub fn has_in_path(&self, word: &str) -> bool {
+        let mut words = self.segments.iter().flatten();
+        words.any(|it| without_s(it) == without_s(word))
     }
 }
 

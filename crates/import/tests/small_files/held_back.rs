@@ -455,3 +455,84 @@ fn a_parameter_that_gives_an_order_holds_back_all_but_what_it_could_filter() {
         assert_eq!(reason(path, operation), "", "{path}");
     }
 }
+
+/// Each line is `path|id|summary|reply`, where the reply is `one`, `many` or not described.
+fn reasons(table: &str) -> impl Iterator<Item = (&str, String)> {
+    table.trim().lines().map(str::trim).map(|line| {
+        let [path, id, summary, reply] = line.split('|').collect::<Vec<_>>()[..] else {
+            panic!("{line}");
+        };
+        let mut operation = match reply {
+            "one" => one("id name state"),
+            "many" => many("id name state"),
+            _ => json!({}),
+        };
+        operation["operationId"] = id.into();
+        operation["summary"] = summary.into();
+        (line, reason(path, operation))
+    })
+}
+
+fn assert_held_back(table: &str, why: &str) {
+    for (line, reason) in reasons(table) {
+        assert!(reason.contains(why), "{line}: {reason}");
+    }
+}
+
+#[test]
+fn a_verb_that_no_list_has_is_known_by_its_place() {
+    let table = "
+        /nodes/{id}/cordon||Cordon the node|one
+        /accounts/{id}/freeze||Freezes the account|one
+        /vms/{id}/hibernate|hibernateVm||one
+        /alerts/{id}/resolve||Resolve an alert|one
+        /mail/shred-trash||Shred the trash|
+        /reports/{id}/email||Email the report to its readers|one
+        /heartbeat/{id}|recordHeartbeat|Record a heartbeat|
+        /rooms/{id}/leave|||";
+    assert_held_back(table, "acts");
+}
+
+#[test]
+fn a_change_to_a_history_or_a_report_is_a_change() {
+    let table = "
+        /clear-history|||
+        /maintenance|resetStats||one
+        /reload-config|||one
+        /deleteReport||Delete a report|one
+        /send-report|sendReport|Send report|one
+        /users/{id}||Delete user|one
+        /cookies/set||Sets cookies as given by the query string|
+        /queue/next||Removes and returns the next message|one";
+    assert_held_back(table, "acts");
+}
+
+#[test]
+fn a_read_that_owns_up_to_a_side_effect_is_held_back() {
+    let table = "
+        /messages/{id}||Get a message and mark it as read|one
+        /mailbox||Fetch new mail and delete it from the server|many
+        /status||Get status. Calling this resets the counters.|one";
+    assert_held_back(table, "changes something");
+}
+
+#[test]
+fn nouns_questions_and_calculations_are_no_orders() {
+    let table = "
+        /runs/{id}/steps|runSteps|Run steps|many
+        /stops/{id}/departures|stopDepartures||many
+        /import-jobs/{id}|import_job|Import Job|one
+        /restore-points|restorePoints|Restore points|many
+        /items/{id}/can-delete|canDelete|Whether it can be deleted|one
+        /users/{id}/profile|profileUser|Profile of a user|one
+        /dns/resolve||Resolve a name|one
+        /flags/{id}/evaluate||Evaluates a flag|one
+        /about||About the server|
+        /reports/run|runReport|Run a report|one
+        /purge-status|||one
+        /users/{id}||Retrieve, update and delete a user|one
+        /inbox||List messages. This does not mark them as read.|many";
+    for (line, reason) in reasons(table) {
+        assert_eq!(reason, "", "{line}");
+    }
+}

@@ -21,7 +21,7 @@ fn path_with(parameter: Value) -> Value {
 
 #[test]
 fn a_switch_that_acts_waits_or_reveals_is_not_offered() {
-    let names = "forceRefresh noCache mark_as_read delete sync wait wait_for_completion \
+    let names = "forceRefresh sendEmail repair noCache mark_as_read delete sync wait wait_for_completion \
                  include_secrets showPassword withDecryption mask_secrets";
     let mut parameters = Vec::from_iter(names.split(' ').map(flag));
     parameters.extend([

@@ -17,7 +17,11 @@ use crate::value::Value;
 const NOUNS: &str = "arn basehead branch branches dirpath filepath fullpath pathname path ref \
     refspec slashes subpath uri url";
 /// These say so only as the end of a name.
-const NAMES: &str = "catchall dir directory head rest rev revision splat tag wildcard";
+const NAMES: &str = "catchall dir directory folder head rest rev revision splat tag wildcard";
+/// What is picked under one of these has slashes, unless it is picked by an id.
+const COLLECTIONS: &str = "branches contents refs";
+/// The words before an example in a description.
+const BEFORE_EXAMPLE: &str = "as e.g eg example like";
 /// A repository is named by a word in most APIs, and by its URL in some.
 const MAYBE_URLS: &str = "repo repository";
 /// The ends of names that say that a value is one word, whatever its description mentions.
@@ -36,9 +40,17 @@ pub fn of(file: Description, operation: &Operation, hole: &str) -> Slashes {
         if !is_free_text(parameter, &schema) {
             return Slashes::Never;
         }
-        if is_marked(parameter, &schema) || is_described(parameter, &schema) {
+        let text = line(description(parameter, &schema));
+        if is_marked(parameter, &schema)
+            || is_described(parameter, &text)
+            || allows_slashes(&text)
+            || has_example_with_slash(&text)
+        {
             return Slashes::Always;
         }
+    }
+    if picks_by_name(operation, hole) {
+        return Slashes::Always;
     }
     // After its owner, as in `{owner}/{repo}`, a repository is named by a word.
     let follows_owner = operation.path.contains(&format!("}}/{{{hole}}}"));
@@ -46,6 +58,14 @@ pub fn of(file: Description, operation: &Operation, hole: &str) -> Slashes {
         Slashes::InUrl if follows_owner => Slashes::Never,
         slashes => slashes,
     }
+}
+
+/// As `/branches/{name}` does, and `/branches/{id}` does not.
+fn picks_by_name(operation: &Operation, hole: &str) -> bool {
+    let before = operation.path.split_once(&format!("/{{{hole}}}"));
+    let collection = before.and_then(|(before, _)| before.rsplit('/').next());
+    collection.is_some_and(|it| is_among(COLLECTIONS, it))
+        && ends_with(&words(hole), "file filename name")
 }
 
 /// What a hole's own spelling shows.
@@ -105,10 +125,12 @@ fn is_marked(parameter: &Parameter, schema: &Schema) -> bool {
 }
 
 /// Only the first sentence says what the value is. Later ones say where to find it.
-fn is_described(parameter: &Parameter, schema: &Schema) -> bool {
-    let text = line(description(parameter, schema));
+fn is_described(parameter: &Parameter, text: &str) -> bool {
     let said = words(text.split(". ").next().unwrap_or_default());
-    if said.windows(2).any(|pair| pair == ["encoded", "path"]) {
+    if said
+        .windows(2)
+        .any(|pair| pair == ["encoded", "path"] || pair == ["relative", "to"])
+    {
         return true;
     }
     let is_about_value = |at: usize| {
@@ -119,4 +141,31 @@ fn is_described(parameter: &Parameter, schema: &Schema) -> bool {
                 .is_some_and(|next| is_among(NOT_BEFORE, next))
     };
     !ends_with(&words(parameter.name), IDS) && (0..said.len()).any(is_about_value)
+}
+
+/// "May contain slashes" or "It can include '/'", in any sentence.
+fn allows_slashes(text: &str) -> bool {
+    text.split(". ").any(|sentence| {
+        let said = words(sentence);
+        let names_slash = has(&said, "folders slash slashes subfolders")
+            || ["'/'", "\"/\"", "`/`"]
+                .iter()
+                .any(|it| sentence.contains(it));
+        names_slash
+            && has(&said, "allowed can including may")
+            && !has(&said, "but cannot except never no not t without")
+    })
+}
+
+/// "Such as photos/cat.jpg". A whole URL or a path from the root may only show where the value goes.
+fn has_example_with_slash(text: &str) -> bool {
+    let pieces = Vec::from_iter(
+        text.split(' ')
+            .map(|it| it.trim_matches(['(', ')', ',', '.', ':', '`', '\'', '"'])),
+    );
+    pieces.array_windows().any(|[before, example]| {
+        is_among(BEFORE_EXAMPLE, before.to_ascii_lowercase())
+            && example.find('/').is_some_and(|at| at > 0)
+            && !example.contains("://")
+    })
 }

@@ -29,6 +29,10 @@ fn a_name_or_a_routers_syntax_gives_an_argument_slashes() {
         assert_eq!(slashes(hole, json!({})), true, "{hole}");
     }
     assert_eq!(slashes("repo", json!({})), "url");
+    let branch = catalog(&get("/branches/{name}/commits", json!({})));
+    assert_eq!(branch["tool"][0]["args"]["name"]["slashes"], true);
+    let office = catalog(&get("/branches/{id}", json!({})));
+    assert_eq!(office["tool"][0]["args"]["id"], "string");
     let owned = catalog(&get("/t/{owner}/{repo}", json!({})));
     assert_eq!(owned["tool"][0]["args"]["repo"], "string");
 }
@@ -39,6 +43,11 @@ fn a_description_an_example_or_a_mark_gives_an_argument_slashes() {
         ("repo", described("Repo URL for query")),
         ("id", described("The ID or URL-encoded path of the project")),
         ("sha", described("a git ref or commit sha")),
+        ("key", described("Its key, such as photos/cat.jpg.")),
+        ("name", described("Image name (e.g. `library/nginx`)")),
+        ("slug", described("The page. May contain slashes.")),
+        ("key", described("The key. It can include '/'.")),
+        ("file", described("The file, relative to the root")),
         ("key", json!({"example": "photos/cat.jpg"})),
         ("key", json!({"x-multi-segment": true})),
         ("name", json!({"schema": {"pattern": "^shelves/[^/]+$"}})),
@@ -61,6 +70,9 @@ fn any_other_argument_gets_none() {
         ("user", described("Path parameter for the user")),
         ("file", described("The file. Copy its URL to find it.")),
         ("name", json!({"schema": {"pattern": "^[^/]+$"}})),
+        ("name", described("The name. It can't contain slashes.")),
+        ("name", described("The name. Any sign is allowed but '/'.")),
+        ("user", described("The user, e.g. /users/ana")),
     ] {
         assert_eq!(slashes(hole, more.clone()), Value::Null, "{hole}: {more}");
     }

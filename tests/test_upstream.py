@@ -277,6 +277,17 @@ class TestBodies:
         assert "%PDF" not in result.blocks[0]
         assert result.size < 500
 
+    def test_a_log_that_is_served_as_bytes_is_shown_and_masked(self, gateway, upstream):
+        upstream.reply(b"step 1\nDB_PASSWORD=s3cr3t-Value9\n", type="application/octet-stream")
+        text = gateway.call("list_clients").text
+        assert "step 1" in text
+        assert "s3cr3t" not in text
+
+    @pytest.mark.parametrize("body", [b"bare-key\n", b"a\nb\x00c", b"a\nb\xff"])
+    def test_other_bytes_are_described(self, gateway, upstream, body):
+        upstream.reply(body, type="application/octet-stream")
+        assert "The reply is binary" in gateway.call("list_clients").blocks[0]
+
     def test_a_login_page_is_an_error(self, gateway, upstream):
         upstream.reply("<!DOCTYPE html><title>Sign in</title><form></form>", type="text/html; charset=utf-8")
         assert "HTML" in gateway.call("list_clients").error

@@ -20,6 +20,7 @@ pub struct Body {
 }
 
 impl Body {
+    /// A body that the gateway wrote itself.
     pub fn json(text: String) -> Self {
         Body {
             text,
@@ -29,6 +30,7 @@ impl Body {
         }
     }
 
+    /// Takes any status. Bytes that are no text become a sentence about them.
     pub fn read(reply: Fetched) -> Result<Self, Failure> {
         let Fetched { headers, body, .. } = reply;
         let bytes = inflate(body, &headers)?;
@@ -87,11 +89,20 @@ impl Body {
     }
 }
 
-/// File servers call any file that they do not know `application/octet-stream`.
+/// File servers call any file that they do not know `application/octet-stream`, a job's log too.
 fn declared_form(essence: &str, bytes: &[u8]) -> Form {
-    let is_json = |text: &str| text.starts_with(['{', '[']) && Json::parse(text).is_ok();
-    if essence == "application/octet-stream" && str::from_utf8(bytes).is_ok_and(is_json) {
-        return Form::Json;
+    if essence != "application/octet-stream" {
+        return form::declared(essence);
     }
-    form::declared(essence)
+    match str::from_utf8(bytes) {
+        Ok(text) if text.starts_with(['{', '[']) && Json::parse(text).is_ok() => Form::Json,
+        Ok(text) if is_lines_of_text(text) => Form::Plain,
+        _ => Form::Binary,
+    }
+}
+
+/// A log may have colours. A file of one line may be a bare key, which no mask could know.
+fn is_lines_of_text(text: &str) -> bool {
+    let is_binary = |byte: u8| byte < b' ' && !b"\t\n\r\x1b".contains(&byte);
+    text.trim_ascii().contains('\n') && !text.bytes().any(is_binary)
 }

@@ -1,6 +1,6 @@
 //! One call's way to one path of the API.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -19,10 +19,12 @@ use crate::redact::{self, Mask};
 use crate::request::{Pair, Query, Target};
 use crate::settings::{BadSetting, Secret};
 
+/// Enough for a trailing slash and a moved resource. A longer chain is taken for a loop.
 const MAX_REDIRECTS: usize = 3;
 /// Few servers read a longer request line, and hosts refuse one with no reason given.
 const MAX_URL_BYTES: usize = 32 << 10;
 
+/// Sends the GETs of one call, to one path, and follows their redirects.
 pub struct Client<'a> {
     pub host: &'a dyn Host,
     /// The mask for all that this client reads.
@@ -111,7 +113,8 @@ impl<'a> Client<'a> {
         self.credential.as_ref().map(|pair| &*pair.key)
     }
 
-    pub fn contact(&self) -> std::cell::Ref<'_, Contact> {
+    /// What has been asked and answered so far.
+    pub fn contact(&self) -> Ref<'_, Contact> {
         self.contact.borrow()
     }
 
@@ -210,13 +213,13 @@ impl<'a> Client<'a> {
 
     fn broken(&self, url: &Url, broken: Broken) -> Failure {
         let seconds = self.config.timeout.as_secs_f32();
-        let (kind, outcome) = match broken {
+        let (cause, outcome) = match broken {
             Broken::TooLarge => return too_large(),
             Broken::TimedOut => (Cause::Timeout, format!("timed out after {seconds} seconds")),
             broken => (Cause::Transport, format!("failed: {broken}")),
         };
         let message = format!("the request to {url} {outcome}");
-        Failure::new(kind, self.mask.scrub(&message))
+        Failure::new(cause, self.mask.scrub(&message))
     }
 
     fn unsuccessful(&self, url: &Url, reply: Fetched) -> Failure {
@@ -231,7 +234,7 @@ impl<'a> Client<'a> {
 
     fn refusal(&self, code: u16, url: &Url, text: &str, retry_after: Option<String>) -> Failure {
         let message = format!("HTTP {code} error for {url}: {text}");
-        let kind = Cause::Status { code, retry_after };
-        Failure::new(kind, self.mask.scrub(&message))
+        let cause = Cause::Status { code, retry_after };
+        Failure::new(cause, self.mask.scrub(&message))
     }
 }

@@ -7,6 +7,7 @@ use porthole_catalog::url::Url;
 
 use crate::settings::{BadSetting, Secret, Settings};
 
+/// Half of the minute after which clients tend to give up, so that the model gets the error.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The settings, read when a tool first needs them.

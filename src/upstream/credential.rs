@@ -15,6 +15,7 @@ pub struct Presented {
     pub spellings: Vec<String>,
 }
 
+/// Sets the credential's header, if it goes in one.
 pub fn present(auth: Auth, token: &str, headers: &mut Headers) -> Presented {
     let mut presented = Presented::default();
     match auth {

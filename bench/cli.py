@@ -96,6 +96,19 @@ def import_files(run: Run, tools: int) -> Cost:
     return importing(run, operations.in_many_files(run, tools), tools)
 
 
+def import_numbers(run: Run, kilobytes: int, ending: str) -> Cost:
+    """A description of two tools that is mostly a table of numbers, in an extension."""
+    description = operations.openapi(2)
+    row = json.dumps([round(1000 + number / 7, 6) for number in range(100)])
+    rows = [row] * (kilobytes * 1000 // len(row))
+    file = run.new_folder() / f"api.{ending}"
+    if ending == "json":
+        file.write_text(f'{json.dumps(description)[:-1]}, "x-samples": [{",".join(rows)}]}}')
+    else:
+        file.write_text(f"{yaml.safe_dump(description)}x-samples:\n" + "".join(f"- {row}\n" for row in rows))
+    return importing(run, file, 2)
+
+
 def pack(run: Run, tools: int) -> Cost:
     component, packed = run.dist / "porthole.wasm", run.new_folder() / "packed.wasm"
     arguments: list[str | Path] = ["pack", operations.catalog(run, tools), "--component", component, "-o", packed]
@@ -117,6 +130,8 @@ COMMANDS = {
     "`import` of JSON": Command(import_json, 2_000, "tools"),
     "`import` of YAML": Command(import_yaml, 2_000, "tools"),
     "`import` of many files": Command(import_files, 2_000, "tools"),
+    "`import` of numbers in JSON": Command(partial(import_numbers, ending="json"), 60_000, "KB"),
+    "`import` of numbers in YAML": Command(partial(import_numbers, ending="yaml"), 60_000, "KB"),
     "`pack`": Command(pack, 2_000, "tools"),
 }
 

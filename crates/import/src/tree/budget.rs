@@ -59,7 +59,7 @@ impl Budget {
 
     /// Fails at once for a text whose numbers alone are too many. YAML is slow to read that far.
     pub(super) fn admit_numbers(&mut self, text: &str) -> Result<()> {
-        let ends_number = |pair: &&[u8]| pair[0].is_ascii_digit() && b",\r\n".contains(&pair[1]);
+        let ends_number = |pair: &&[u8]| pair[0].is_ascii_digit() && b",]} \r\n".contains(&pair[1]);
         let numbers = text.as_bytes().windows(2).filter(ends_number).count();
         self.left = self
             .left

@@ -45,6 +45,13 @@ def test_hundreds_of_files_are_read_from_the_descriptions_folder(tmp_path):
     assert [tool["args"] for tool in tools(tmp_path).values()] == [{"size": "integer"}] * 300
 
 
+def test_a_reference_may_have_the_separator_of_windows(tmp_path):
+    write(tmp_path / "paths/other.json", operation("other"))
+    write(tmp_path / "api.json", referring(".\\paths\\other.json"))
+    run_import(tmp_path, "api.json")
+    assert "other" in tools(tmp_path)
+
+
 def test_each_file_is_fetched_once_from_the_origin_with_the_header(tmp_path, upstream):
     files = many_files(50)
     upstream.script(lambda request: Response(files[request.path.replace("%20", " ")]))

@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<()> {
 /// Calls a tool with arguments that are JSON text. A tool error is an error.
 pub fn call(source: source::Args, tool: &str, arguments: &str) -> Result<Blocks> {
     let source = source.load()?;
+    let advice = source.advice_on_unknown(tool)?;
     let running = source.start(Audience::Terminal(Progress::start().into()))?;
     let params = format!(r#"{{"name":{},"arguments":{arguments}}}"#, json!(tool));
     let message = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{params}}}"#);
@@ -53,7 +54,10 @@ pub fn call(source: source::Args, tool: &str, arguments: &str) -> Result<Blocks>
     let reply: Value = serde_json::from_slice(&reply.context("the gateway gave no answer")?)?;
 
     if let Some(refusal) = reply["error"]["message"].as_str() {
-        bail!("{refusal}");
+        match advice.filter(|_| refusal.starts_with("Unknown tool")) {
+            Some(advice) => bail!("{refusal}\n{advice}"),
+            None => bail!("{refusal}"),
+        }
     }
     let content = reply["result"]["content"].as_array().into_iter().flatten();
     let texts: Vec<_> = content.filter_map(|block| block["text"].as_str()).collect();

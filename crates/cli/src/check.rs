@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use porthole_catalog::{Catalog, Compiled, listing};
+use porthole_conventions::matching::is_among;
 
 use crate::files;
 
@@ -45,7 +46,15 @@ pub fn run(args: Args) -> Result<()> {
 /// Each problem gets a line of the form `FILE:LINE:COLUMN: message`, which editors can follow.
 pub fn compile(path: &Path, text: &str) -> Result<Compiled> {
     porthole_catalog::compile(text).map_err(|problems| {
+        let is_description = (path.extension().and_then(|ending| ending.to_str()))
+            .is_some_and(|ending| is_among("json yaml yml", ending.to_ascii_lowercase()));
         let path = path.display();
+        if is_description {
+            return anyhow!(
+                "{path} is not a catalog, which is TOML. To make one of an OpenAPI description:\n\
+                 porthole import {path} -o catalog.toml"
+            );
+        }
         let lines = problems
             .0
             .iter()

@@ -33,16 +33,17 @@ pub struct Args {
     component: installed::Component,
 }
 
+/// One file of a project.
+type File = (&'static str, Vec<u8>);
+
 pub fn run(args: Args) -> Result<()> {
-    let gateway = args.component.find()?;
     let text = match &args.from {
         Some(spec) => import::catalog_text(spec, args.choices)?,
         None => STARTER_CATALOG.to_owned(),
     };
     let compiled = check::compile(Path::new(CATALOG), &text)?;
     let upstream = check::open(&compiled)?.upstream;
-    let manifest = adapt(MANIFEST, &upstream)?;
-    let names = setting_names(&manifest);
+    let names = setting_names(&adapt(MANIFEST, &upstream)?);
     let example = example_settings(&names);
     let (token, key) = token::generate()?;
     let settings = example.replace(
@@ -50,57 +51,65 @@ pub fn run(args: Args) -> Result<()> {
         &format!(r#"EDGE_TOKENS='{{"{key}":"me"}}'"#),
     );
 
-    let mut project: Vec<(&str, Vec<u8>)> = vec![
+    let mut project: Vec<File> = vec![
         (".gitignore", GITIGNORE.into()),
         (".env.example", example.into()),
         (".env", settings.into()),
         (CATALOG, text.into()),
-        (installed::GATEWAY, pack::pack(&gateway, &compiled.bytes)?),
     ];
-    // A registry holds the gateway alone, which is all that wasmtime needs.
-    let for_spin = SPIN_COMPONENTS
-        .iter()
-        .all(|name| gateway.with_file_name(name).is_file());
-    if for_spin {
-        project.extend([
-            ("spin.toml", manifest.into()),
-            ("spin-cloud.toml", adapt(CLOUD_MANIFEST, &upstream)?.into()),
-        ]);
-        for name in SPIN_COMPONENTS {
-            project.push((
-                name,
-                fs::read(gateway.with_file_name(name))
-                    .with_context(|| format!("cannot read {name}"))?,
-            ));
+    // `cargo install` gives no component, and `porthole serve` needs none.
+    let other_hosts = match args.component.find() {
+        Ok(gateway) => {
+            project.push((installed::GATEWAY, pack::pack(&gateway, &compiled.bytes)?));
+            let for_spin = spin_files(&gateway, &upstream)?;
+            let steps = steps_for_other_hosts(&names, !for_spin.is_empty());
+            project.extend(for_spin);
+            steps
         }
-    }
+        Err(missing) => format!(
+            "That needs nothing else. There are no files for wasmtime or Spin, since init {missing}"
+        ),
+    };
     write(&args.dir, &project)?;
 
-    print_next_steps(&args.dir, &token, &names, for_spin);
+    let folder = args.dir.display();
+    println!("Wrote {folder}. Your token, shown only this once:\n\n{token}\n");
+    println!(
+        "In that folder, put your API's URL and credential in .env. \
+         Then serve http://127.0.0.1:3000/mcp with\n\nporthole serve {CATALOG}\n\n{other_hosts}"
+    );
     Ok(())
 }
 
-fn print_next_steps(dir: &Path, token: &str, names: &[String], for_spin: bool) {
-    let options: String = names.iter().map(|name| format!(" --env {name}")).collect();
-    println!(
-        "Wrote {}. Your token, shown only this once:\n\n{token}\n",
-        dir.display()
-    );
-    println!(
-        "In that folder, put your API's URL and credential in .env. Then serve http://127.0.0.1:3000/mcp with\n"
-    );
-    println!("porthole serve {CATALOG}\n\nor, as a WebAssembly component, with\n");
-    println!(
-        "(set -a && . ./.env && exec wasmtime serve -Scli --addr 127.0.0.1:3000{options} porthole.wasm)\n"
-    );
-    if for_spin {
-        println!("or, with that URL's origin in SPIN_VARIABLE_API_ORIGIN too, with\n\nspin up");
-    } else {
-        println!(
-            "There is no spin.toml: {} of a release archive were not found.",
-            SPIN_COMPONENTS.join(" and ")
-        );
+/// There are none where the gateway came alone, as it does from a registry.
+fn spin_files(gateway: &Path, upstream: &Upstream) -> Result<Vec<File>> {
+    let mut files = vec![
+        ("spin.toml", adapt(MANIFEST, upstream)?.into()),
+        ("spin-cloud.toml", adapt(CLOUD_MANIFEST, upstream)?.into()),
+    ];
+    for name in SPIN_COMPONENTS {
+        let path = gateway.with_file_name(name);
+        if !path.is_file() {
+            return Ok(Vec::new());
+        }
+        let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
+        files.push((name, bytes));
     }
+    Ok(files)
+}
+
+fn steps_for_other_hosts(settings: &[String], has_spin_files: bool) -> String {
+    let options: String = settings.iter().map(|it| format!(" --env {it}")).collect();
+    let wasmtime = format!("wasmtime serve -Scli --addr 127.0.0.1:3000{options} porthole.wasm");
+    let spin = if has_spin_files {
+        "or, with that URL's origin in SPIN_VARIABLE_API_ORIGIN too, with\n\nspin up".into()
+    } else {
+        let missing = SPIN_COMPONENTS.join(" and ");
+        format!("There is no spin.toml: {missing} of a release archive were not found.")
+    };
+    format!(
+        "or, as a WebAssembly component, with\n\n(set -a && . ./.env && exec {wasmtime})\n\n{spin}"
+    )
 }
 
 /// The repository's manifest, for a project's files and its catalog's API.
@@ -149,7 +158,7 @@ fn example_settings(names: &[String]) -> String {
     )
 }
 
-fn write(dir: &Path, project: &[(&str, Vec<u8>)]) -> Result<()> {
+fn write(dir: &Path, project: &[File]) -> Result<()> {
     for (name, _) in project {
         let path = dir.join(name);
         ensure!(

@@ -14,6 +14,7 @@ pub struct Component {
 }
 
 impl Component {
+    /// The one that the user named, or else the installed one. The error says where to get one.
     pub fn find(self) -> Result<PathBuf> {
         if let Some(path) = self.component {
             return Ok(path);

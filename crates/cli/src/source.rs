@@ -99,8 +99,40 @@ impl Source {
         Ok(())
     }
 
+    /// What to tell a person who has named a tool, if the catalog has none of that name.
+    pub fn advice_on_unknown(&self, tool: &str) -> Result<Option<String>> {
+        let catalog = check::open(&self.catalog)?;
+        let names = Vec::from_iter(catalog.entries().map(|entry| entry.name));
+        if names.contains(&tool) {
+            return Ok(None);
+        }
+        let mut held_back = self.report.iter().flat_map(|report| &report.held_back);
+        Ok(Some(match held_back.find(|it| it.name == tool) {
+            Some(it) => format!(
+                "It is held back ({}). To take it: --include {tool}",
+                it.reason
+            ),
+            None if catalog.searchable => {
+                r#"To find one, call search_operations '{"query": "WORDS"}'."#.into()
+            }
+            None => format!("The catalog has: {}", names.join(", ")),
+        }))
+    }
+
+    /// Where the API's address goes, if nothing gives one.
+    fn advice_on_base_url(&self) -> Result<Option<String>> {
+        let upstream = check::open(&self.catalog)?.upstream;
+        let setting = format!("{}_BASE_URL", upstream.prefix);
+        let is_given = upstream.base_url.is_some() || self.environment.get(&setting).is_some();
+        let option = self.report.as_ref().map_or("", |_| " with --base-url, or");
+        Ok((!is_given).then(|| {
+            format!("Give the API's address{option} as {setting}, in the environment or in .env.")
+        }))
+    }
+
     /// Starts the gateway, or names every bad setting that it would read.
     pub fn start(self, audience: Audience) -> Result<Running> {
+        let advice = self.advice_on_base_url()?;
         let settings = Box::leak(Box::new(self.environment.settings()));
         let gateway = Box::leak(Box::new(Gateway::new(settings, self.catalog.bytes.leak())));
         let is_http = matches!(audience, Audience::Http);
@@ -113,6 +145,7 @@ impl Source {
                 host.warn(&entry);
             }
         }
+        faults.extend(advice);
         ensure!(faults.is_empty(), "{}", faults.join("\n"));
         Ok(Running { gateway, host })
     }

@@ -102,13 +102,62 @@ fn check_names_the_place_of_an_error() {
 }
 
 #[test]
-fn pack_and_init_say_where_to_get_a_component() {
+fn pack_says_where_to_get_a_component() {
     assert_fails(
         run(&["pack", "catalog.toml", "-o", "out.wasm"]),
         1,
         "release archive",
     );
-    assert_fails(run(&["init", "project"]), 1, "release archive");
+}
+
+#[test]
+fn init_with_no_component_writes_a_project_for_serve() {
+    let project = tempfile::tempdir().unwrap();
+    let Outcome { status, out, .. } = run(&["init", project.path().to_str().unwrap()]);
+    assert_eq!(status, 0);
+    let (_, after) = out.split_once("\nporthole serve catalog.toml\n").unwrap();
+    assert!(after.contains("release archive") && !out.contains("wasmtime serve"));
+    let files = fs::read_dir(&project).unwrap();
+    let mut names = Vec::from_iter(files.map(|file| file.unwrap().file_name()));
+    names.sort();
+    assert_eq!(
+        names,
+        [".env", ".env.example", ".gitignore", "catalog.toml"]
+    );
+}
+
+#[test]
+fn init_fails_if_the_component_that_was_named_is_missing() {
+    let args = ["init", "project", "--component", "missing.wasm"];
+    assert_fails(run(&args), 1, "cannot read missing.wasm");
+}
+
+#[test]
+fn a_newcomers_slips_get_advice() {
+    assert_fails(
+        run(&["call", "catalog.toml", "x"]),
+        1,
+        "address as API_BASE_URL",
+    );
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("api.json");
+    let paths = json!({"/orders": {"get": {}}, "/logout": {"get": {"operationId": "logout"}}});
+    fs::write(
+        &file,
+        json!({"openapi": "3.0.3", "paths": paths}).to_string(),
+    )
+    .unwrap();
+    let file = file.to_str().unwrap();
+    assert_fails(run(&["call", file, "x"]), 1, "--base-url");
+    assert_fails(run(&["check", file]), 1, "porthole import");
+    for (tool, advice) in [
+        ("orders", "has: get_orders"),
+        ("logout", "--include logout"),
+    ] {
+        let args = ["call", file, tool, "--base-url", "http://127.0.0.1:1"];
+        assert_fails(run(&args), 1, advice);
+    }
 }
 
 #[test]

@@ -49,8 +49,8 @@ pub fn for_tool_error(text: &str) -> &'static str {
              the base URL's scheme, host and port."
         }
         None if text.contains("is not set") => {
-            "That setting is missing. On wasmtime, pass it with --env NAME; on Spin, it is a \
-             variable in lower case."
+            "That setting is missing. For `porthole serve`, put it in .env and restart. On \
+             wasmtime, pass it with --env NAME; on Spin, it is a variable in lower case."
         }
         None if first_word.is_some_and(is_setting_name) => {
             "Correct the setting that the error names."

@@ -3,6 +3,7 @@
 //! that sound private come first.
 
 use anyhow::Result;
+use porthole_conventions::matching::is_among;
 use porthole_conventions::words;
 use serde_json::{Map, Value, json};
 
@@ -97,7 +98,7 @@ pub fn choose(tools: &[Value], gateway: &Gateway) -> Result<Vec<Probe>> {
     let mut probes = Vec::new();
     for tool in tools {
         let name = tool["name"].as_str().unwrap_or_default();
-        if !BUILT_IN.split(' ').any(|built_in| built_in == name) {
+        if !is_among(BUILT_IN, name) {
             probes.push(Probe::of(name, &tool["inputSchema"], true));
         }
     }
@@ -153,8 +154,5 @@ fn sample(schema: &Value) -> Value {
 }
 
 fn has_word(name: &str, list: &str) -> bool {
-    words::split(name).any(|word| {
-        list.split(' ')
-            .any(|listed| word.eq_ignore_ascii_case(listed))
-    })
+    words::split(name).any(|word| is_among(list, word.to_ascii_lowercase()))
 }

@@ -46,11 +46,14 @@ impl Neighbours for Folder {
 
     fn locate(&self, from: &str, reference: &str) -> Result<String, String> {
         const OUTSIDE: &str = "is outside the description's folder; copy that file into it";
-        if reference.contains("://") || reference.starts_with("//") {
+        // Descriptions that were written on Windows may have its separator.
+        let relative = percent_decode_str(reference)
+            .decode_utf8_lossy()
+            .replace('\\', "/");
+        if relative.contains("://") || relative.starts_with("//") {
             return Err(OUTSIDE.into());
         }
-        let relative = percent_decode_str(reference).decode_utf8_lossy();
-        let path = Path::new(from).with_file_name(&*relative).canonicalize();
+        let path = Path::new(from).with_file_name(relative).canonicalize();
         let path = path.map_err(|error| format!("cannot be opened: {error}"))?;
         if !self
             .description

@@ -68,7 +68,10 @@ pub fn run(args: Args) -> Result<()> {
     };
     files::write_atomically(&args.output, import.catalog.as_bytes())?;
     println!("{}", import.report);
-    println!("Wrote {output}. Read it, then: porthole pack {output} -o gateway.wasm");
+    println!(
+        "Wrote {output}. Read it, then: porthole serve {output}\n\
+         Or, for a WebAssembly host: porthole pack {output} -o gateway.wasm"
+    );
     Ok(())
 }
 

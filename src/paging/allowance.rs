@@ -1,31 +1,23 @@
-//! How much the API may be asked when whole lists are read, and the source that keeps to it.
+//! How much the API may be asked when whole lists are read.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::num::NonZeroU64;
-use std::rc::Rc;
 use std::time::Duration;
 
-use chrono::DateTime;
-
-use super::source::Source;
 use crate::failure::{Cause, Failure};
-use crate::request::Query;
 use crate::settings::{BadSetting, Settings};
-use crate::upstream::{Body, Client, Sent};
 
+/// Enough for long lists, and a bound on what one question costs the API.
 const DEFAULT_MAX_GETS: u64 = 500;
 /// Clients commonly give up on a call after a minute.
 const DEFAULT_TIME: Duration = Duration::from_secs(50);
+/// Enough to hide most of the wait for each page, without crowding a small API.
 const DEFAULT_CONCURRENCY: u64 = 4;
-/// How long to wait before each new try, where a busy API does not say.
-const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
-/// An API that goes on saying when to come back is believed this often for one page.
-const MAX_TRIES: usize = 10;
-
 /// The limits that all scans of one query or batch share.
 pub struct Allowance {
     /// When all must be over, on the host's clock.
     pub deadline: Duration,
+    /// The most GETs in all.
     pub max_gets: u64,
     /// The most GETs in flight.
     pub concurrency: u64,
@@ -67,153 +59,37 @@ impl Allowance {
         !self.is_slowed.get() && self.in_flight.get() < self.concurrency && self.left() > 0
     }
 
+    /// Counts a GET that has been sent.
+    pub(super) fn spend(&self) -> Seat<'_> {
+        self.spent.set(self.spent() + 1);
+        self.in_flight.set(self.in_flight.get() + 1);
+        Seat(&self.in_flight)
+    }
+
+    /// Takes note that the API has asked for a pause.
+    pub(super) fn slow_down(&self) {
+        self.is_slowed.set(true);
+    }
+
+    /// The failure for when the deadline has passed.
     pub fn out_of_time(&self) -> Failure {
         let seconds = self.time.as_secs_f32();
         let message = format!("it takes over {seconds} seconds (SQL_TIMEOUT_SECONDS).");
         Failure::new(Cause::Timeout, message)
     }
 
+    /// The failure for when no GET is left.
     pub fn out_of_gets(&self) -> Failure {
         let message = format!("it takes over {} pages (SQL_MAX_PAGES).", self.max_gets);
         Failure::new(Cause::Limit, message)
     }
 }
 
-/// The API within an allowance. It can be asked ahead, and is asked again when it is busy.
-pub struct Metered<'a> {
-    pub client: Rc<Client<'a>>,
-    pub allowance: &'a Allowance,
-    ahead: RefCell<Vec<Flight<'a>>>,
-    /// Whether a page was asked for ahead by another query than the one that was wanted.
-    has_missed: Cell<bool>,
-}
-
-/// A GET that counts as in flight until it is dropped.
-struct Flight<'a> {
-    query: Query,
-    sent: Sent<'a>,
-    _seat: Seat<'a>,
-}
-
-struct Seat<'a>(&'a Cell<u64>);
+/// A GET counts as in flight until its seat is dropped.
+pub struct Seat<'a>(&'a Cell<u64>);
 
 impl Drop for Seat<'_> {
     fn drop(&mut self) {
         self.0.set(self.0.get() - 1);
     }
-}
-
-impl<'a> Metered<'a> {
-    pub fn new(client: Rc<Client<'a>>, allowance: &'a Allowance) -> Self {
-        Metered {
-            client,
-            allowance,
-            ahead: RefCell::default(),
-            has_missed: Cell::new(false),
-        }
-    }
-
-    /// Sends a query that will be wanted soon. Returns false if there is no room for it.
-    pub fn expect(&self, query: Query) -> bool {
-        if self.ahead.borrow().iter().any(|it| it.query == query) {
-            return true;
-        }
-        let flight = self.allowance.has_room().then(|| self.send(query));
-        let sent = flight.and_then(Result::ok);
-        sent.map(|it| self.ahead.borrow_mut().push(it)).is_some()
-    }
-
-    /// How many GETs have been sent ahead and not yet read.
-    pub fn ahead(&self) -> u64 {
-        self.ahead.borrow().len() as u64
-    }
-
-    /// Whether all that was sent ahead has been wanted. It is not where links hold more than a number.
-    pub fn foresees_rightly(&self) -> bool {
-        !self.has_missed.get()
-    }
-
-    /// Gives up what was sent ahead.
-    pub fn forget(&self) {
-        self.ahead.borrow_mut().clear();
-    }
-
-    fn send(&self, query: Query) -> Result<Flight<'a>, Failure> {
-        let (allowance, clock) = (self.allowance, self.client.host.clock());
-        if clock >= allowance.deadline {
-            return Err(allowance.out_of_time());
-        }
-        if allowance.left() == 0 {
-            return Err(allowance.out_of_gets());
-        }
-        let deadline = allowance.deadline.min(clock + self.client.timeout());
-        let sent = self.client.start(&query, deadline)?;
-        allowance.spent.set(allowance.spent() + 1);
-        allowance.in_flight.set(allowance.in_flight.get() + 1);
-        let _seat = Seat(&allowance.in_flight);
-        Ok(Flight { query, sent, _seat })
-    }
-
-    fn get_once(&self, query: &Query, is_retry: bool) -> Result<Body, Failure> {
-        let place = self.ahead.borrow().iter().position(|it| it.query == *query);
-        // Pages are wanted in the order in which they were sent, so any before this one never will be.
-        let unwanted = place.unwrap_or(self.ahead.borrow().len());
-        if unwanted > 0 && !is_retry {
-            self.has_missed.set(true);
-            self.ahead.borrow_mut().drain(..unwanted);
-        }
-        let flight = match place {
-            Some(_) if !is_retry => self.ahead.borrow_mut().remove(0),
-            _ => self.send(query.clone())?,
-        };
-        self.client.finish(flight.sent)
-    }
-
-    /// How long to wait before the request that failed so is tried again, if it should be.
-    fn pause_after(&self, failure: &Failure, tries: usize) -> Option<Duration> {
-        let is_passing =
-            failure.kind == Cause::Transport || matches!(failure.status(), Some(429 | 502..=504));
-        let now = self.client.host.now();
-        let asked = failure.retry_after().and_then(|text| wait(text, now));
-        match asked {
-            Some(pause) if is_passing && tries < MAX_TRIES => Some(pause),
-            _ => PAUSES.get(tries - 1).copied().filter(|_| is_passing),
-        }
-    }
-}
-
-impl Source for Metered<'_> {
-    fn get(&self, query: &Query) -> Result<Body, Failure> {
-        let (host, allowance) = (self.client.host, self.allowance);
-        let mut tries = 1;
-        loop {
-            let failure = match self.get_once(query, tries > 1) {
-                Ok(body) => return Ok(body),
-                Err(failure) => failure,
-            };
-            let left = allowance.deadline.saturating_sub(host.clock());
-            if failure.kind == Cause::Timeout && left.is_zero() {
-                return Err(allowance.out_of_time());
-            }
-            let pause = self.pause_after(&failure, tries);
-            let Some(pause) = pause.filter(|pause| *pause < left && allowance.left() > 0) else {
-                return Err(failure);
-            };
-            if failure.status() == Some(429) {
-                allowance.is_slowed.set(true);
-                self.forget();
-            }
-            host.pause(pause);
-            tries += 1;
-        }
-    }
-}
-
-/// The time that a `Retry-After` asks for: a number of seconds, or until a date.
-fn wait(header: &str, now: Duration) -> Option<Duration> {
-    if let Ok(seconds) = header.parse() {
-        return Duration::try_from_secs_f64(seconds).ok();
-    }
-    let date = DateTime::parse_from_rfc2822(header).ok()?;
-    Some(Duration::from_secs(date.timestamp().try_into().ok()?).saturating_sub(now))
 }

@@ -12,10 +12,12 @@ use crate::redact::{Guarded, REDACTED};
 pub struct Mark([u8; 4]);
 
 impl Mark {
+    /// The mark of these bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Mark((hash(bytes) as u32).to_le_bytes())
     }
 
+    /// The mark as a cursor has it for its checksum.
     pub fn bytes(self) -> [u8; 4] {
         self.0
     }
@@ -24,7 +26,9 @@ impl Mark {
 /// The last row that a result gave. In a text, it is the end of the part that was given.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Anchor {
+    /// Its place in its page, or the number of the text's bytes that were given.
     pub index: usize,
+    /// Of the whole row, or of the last bytes that were given.
     pub content: Mark,
     /// Of its id, if it has one.
     pub id: Option<Mark>,

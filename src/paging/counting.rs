@@ -6,7 +6,7 @@ use porthole_conventions::paging::Parameter;
 use super::evidence::Evidence;
 use super::overlap::id_name;
 use super::page::Page;
-use super::position::{Way, place};
+use super::position::{Way, ordinal};
 use super::steps::{Basis, Steps};
 use crate::json::Json;
 use crate::request::Pair;
@@ -44,7 +44,7 @@ impl Steps<'_> {
             return self.count(&control(&sent.key, takes), Basis::Proven);
         }
         // The API would have to choose between the caller's parameter and another.
-        let chosen = list.chosen_page().filter(|pair| place(pair).is_some());
+        let chosen = list.chosen_page().filter(|pair| ordinal(pair).is_some());
         let is_possible = |it: &&Control| chosen.is_none_or(|pair| pair.key == it.key);
         for declared in list.paging().controls.iter().filter(is_possible) {
             let basis = if declared.is_sure {

@@ -1,8 +1,9 @@
 //! Replies that are not plainly one list or one record, and how a caller says which is meant.
 
 use super::holder::{self, Holder};
-use super::list::{List, Stuck};
+use super::list::List;
 use super::page::Page;
+use super::stuck::Stuck;
 use crate::failure::{Cause, Failure};
 use crate::json::{Kind, Member, Outline};
 use crate::redact::Guarded;

@@ -3,10 +3,10 @@
 use porthole_catalog::Takes;
 use porthole_conventions::paging::Parameter;
 
-use super::claims::{Source, Token};
+use super::claims::{Grounds, Token};
 use super::list::List;
 use super::page::Page;
-use super::position::{Way, place};
+use super::position::{Way, ordinal};
 use crate::request::Query;
 
 /// What a page shows of the rows after it.
@@ -32,6 +32,7 @@ pub struct Asked<'p> {
 }
 
 impl<'p> Asked<'p> {
+    /// Works out the query from the position of the page.
     pub fn new(list: &'p List<'p>, page: &'p Page<'p>) -> Self {
         let query = list.query_at(&page.position);
         Asked { list, page, query }
@@ -84,9 +85,9 @@ impl<'p> Asked<'p> {
         let names_next = self.page.position.way == Way::Link
             || claims.has_no_link
             || claims.has_no_token
-            || claims.tokens.iter().any(|it| it.source != Source::Either);
+            || claims.tokens.iter().any(|it| it.grounds != Grounds::Either);
         claims.tokens.iter().filter(move |token| {
-            !(self.was_sent(token) || (names_next && token.source == Source::Either))
+            !(self.was_sent(token) || (names_next && token.grounds == Grounds::Either))
         })
     }
 
@@ -139,7 +140,7 @@ impl<'p> Asked<'p> {
     /// The page's number in its query.
     fn number_sent(&self) -> Option<u64> {
         let mut pairs = self.query.0.iter();
-        place(pairs.find(|pair| Parameter::named(&pair.key) == Some(Parameter::Page))?)
+        ordinal(pairs.find(|pair| Parameter::named(&pair.key) == Some(Parameter::Page))?)
     }
 
     /// Whether a page that the caller chose can be the last, by its number, length and total: the
@@ -179,12 +180,6 @@ impl<'p> Asked<'p> {
     }
 }
 
-/// Rows that the API counts, and that no page has given.
-pub struct Shortfall {
-    pub read: u64,
-    pub total: u64,
-}
-
 impl Page<'_> {
     /// Whether it has as many rows as an API might choose for the size of its pages.
     pub(super) fn is_round(&self) -> bool {
@@ -202,39 +197,5 @@ impl Page<'_> {
             && part.position.way == Way::Page
             && part.count < self.count
             && (is_counted || !self.is_round())
-    }
-
-    /// How many rows the list has up to the end of this page.
-    pub(super) fn rows_so_far(&self) -> Option<u64> {
-        let before = self.position.before?;
-        Some(before.rows.saturating_add(self.count as u64))
-    }
-
-    /// What would be missing if this page were the last. Where the caller chose the page, only an
-    /// offset in the reply tells how far along it is.
-    pub(super) fn shortfall(&self) -> Option<Shortfall> {
-        let by_offset = || {
-            let start = self.claims.offset.as_ref().filter(|_| self.count > 0)?;
-            Some(start.value.saturating_add(self.count as u64))
-        };
-        let read = self.rows_so_far().or_else(by_offset)?;
-        let total = self.position.totals?.least;
-        (read < total).then_some(Shortfall { read, total })
-    }
-
-    /// How many pages the totals show to remain after this one.
-    pub(super) fn pages_left(&self) -> Option<u64> {
-        let stride = self.position.stride.max(self.count) as u64;
-        if let Some(Shortfall { read, total }) = self.shortfall().filter(|_| stride > 0) {
-            return Some((total - read).div_ceil(stride));
-        }
-        let read = self.position.before?.pages + 1;
-        Some(self.claims.pages?.saturating_sub(read))
-    }
-
-    /// Whether the rows so far are as many as the API has ever counted.
-    pub(super) fn reaches_total(&self) -> bool {
-        let greatest = self.position.totals.map(|totals| totals.greatest);
-        greatest.is_some() && self.rows_so_far() == greatest
     }
 }

@@ -1,12 +1,12 @@
 //! From a page to the one after it: tries each step, and believes none without a check.
 
 use super::evidence::{Asked, Evidence};
-use super::list::Stuck;
 use super::overlap::Overlap;
 use super::page::Page;
 use super::pages::{Next, Pages, first_mark, still_of_list};
 use super::position::Way;
 use super::steps::{Basis, Step, Steps};
+use super::stuck::Stuck;
 use crate::failure::Failure;
 use crate::form::Form;
 use crate::request::{Pair, Query};
@@ -130,10 +130,12 @@ impl<'a> Pages<'a> {
     fn conclude(&self, asked: &Asked, evidence: Evidence, findings: Findings) -> Option<Stuck> {
         let is_later = asked.page.position.way != Way::First;
         match (evidence, findings.trouble) {
-            _ if findings.is_over => self.end(asked.page),
+            _ if findings.is_over => self.short_of_total(asked.page),
             (Evidence::Doubtful, _) => None,
             (Evidence::Silent, _) if asked.is_short() || asked.would_point_on() => None,
-            (Evidence::More, Some(_)) if is_later && asked.is_short() => self.end(asked.page),
+            (Evidence::More, Some(_)) if is_later && asked.is_short() => {
+                self.short_of_total(asked.page)
+            }
             (_, Some(why)) => Some(self.list.stuck(evidence == Evidence::More, why)),
             (_, None) => {
                 let obstacle = Steps::after(asked, evidence).obstacle;

@@ -2,6 +2,7 @@
 
 use porthole_conventions::paging::{Field, Total, headers};
 
+use super::body::text_of;
 use super::claims::Claims;
 use crate::http::{Headers, MediaType};
 use crate::json::Json;
@@ -30,7 +31,7 @@ fn read_object(header: &str, claims: &mut Claims) {
     for (key, value) in Json::parse(header).into_iter().flat_map(Json::members) {
         let name = key.to_text();
         let (name, field) = headers::named(&name);
-        claims.note(name, field, &super::claims::text_of(value));
+        claims.note(name, field, &text_of(value));
     }
 }
 

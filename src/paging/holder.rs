@@ -4,7 +4,8 @@ use porthole_catalog::hash;
 use porthole_conventions::ids;
 use porthole_conventions::paging::{Field, Total, counts};
 
-use super::claims::{Claims, Reader, is_relations};
+use super::body::{Reader, is_relations};
+use super::claims::Claims;
 use super::list::List;
 use super::position::Layout;
 use super::rows::Expected;

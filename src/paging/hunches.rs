@@ -4,7 +4,7 @@ use porthole_catalog::{Place, Takes};
 use porthole_conventions::paging::{Field, Likeness, likeness_to_token};
 use porthole_conventions::words::fold;
 
-use super::claims::text_of;
+use super::body::text_of;
 use super::list::List;
 use super::page::Page;
 use super::position::Way;
@@ -53,6 +53,12 @@ impl Page<'_> {
         }
         false
     }
+
+    /// Whether a value is still in its envelope once that is masked.
+    fn shows_beside_rows(&self, value: &str) -> bool {
+        let envelope = self.envelope(false, usize::MAX);
+        envelope.is_some_and(|it| it.text.replace("\\/", "/").contains(value))
+    }
 }
 
 impl Steps<'_> {
@@ -69,19 +75,16 @@ impl Steps<'_> {
         // Only ids would show for certain that the API has ignored such a wild guess.
         let is_worth_a_get =
             || by_name || (page.count > 0 && page.is_round() && page.keys().are_ids);
-        let free = Some(&*hunch.field).filter(|_| list.paging().is_free && is_worth_a_get());
-        let (key, steps) = (declared.map(|arg| arg.wire).or(free), self.found.len());
-        if let Some(key) = key
-            && let Some(envelope) = page.envelope(false, usize::MAX)
-            && envelope.text.replace("\\/", "/").contains(&hunch.value)
+        let free = (list.paging().is_free && is_worth_a_get())
+            .then(|| hunch.field.strip_prefix("next_").unwrap_or(&hunch.field));
+        let known_steps = self.found.len();
+        if let Some(key) = declared.map(|arg| arg.wire).or(free)
+            && page.shows_beside_rows(&hunch.value)
         {
-            let key = key
-                .strip_prefix("next_")
-                .filter(|_| declared.is_none())
-                .unwrap_or(key);
             self.add_pair(key, &hunch.value, Way::Token, Basis::Hunch);
         }
-        if (by_name && by_value) || (declared.is_some() && self.found.len() == steps) {
+        let is_refused = declared.is_some() && self.found.len() == known_steps;
+        if (by_name && by_value) || is_refused {
             let field = list.quotable(&hunch.field);
             let why = format!("`{field}` may be the next page's token, and no parameter takes it");
             self.obstacle.get_or_insert(why);

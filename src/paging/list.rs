@@ -4,23 +4,19 @@
 //! link, a guess or a cursor, and none is trusted: each must be a paging parameter, or one that the
 //! caller could have sent anyway. So a cursor needs no signature, and the gateway no key.
 
-use std::fmt;
 use std::rc::Rc;
 
-use porthole_catalog::{Paging, Place, Shape, Tool};
+use porthole_catalog::{Paging, Shape, Tool};
 use porthole_conventions::overrides::is_same_parameter;
 use porthole_conventions::paging::{Parameter, is_list_name, is_paging_key, is_plural, is_vague};
 use porthole_conventions::words::split;
 
-use super::position::{Position, place};
-use crate::excerpt::clip;
+use super::position::{Position, ordinal};
 use crate::redact::{Mask, check_query};
 use crate::request::{self, Pair, Query};
 
 /// Keeps the work of comparing steps with a query small.
 pub const MAX_STEPS: usize = 500;
-/// Advice names no more of a tool's filters than this.
-const MAX_ADVISED_FILTERS: usize = 8;
 
 /// One tool with one set of arguments.
 pub struct List<'a> {
@@ -40,23 +36,6 @@ pub struct List<'a> {
     pub credential_key: Option<String>,
     /// A hash that is equal for two calls that ask the same.
     pub identity: u32,
-}
-
-/// Rows remain, or may, and no query is known to reach them.
-#[derive(Clone)]
-pub struct Stuck {
-    /// False where rows only may remain.
-    pub is_certain: bool,
-    /// The reason, as the end of a sentence.
-    pub why: String,
-    /// What the caller could try instead.
-    pub advice: String,
-}
-
-impl fmt::Display for Stuck {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}.{}", self.why, self.advice)
-    }
 }
 
 impl<'a> List<'a> {
@@ -106,7 +85,7 @@ impl<'a> List<'a> {
         }
         let fixed = Query::parse(self.tool.fixed_query);
         let is_replaced = |pair: &Pair| {
-            let is_left_behind = !steps.0.is_empty() && place(pair).is_some();
+            let is_left_behind = !steps.0.is_empty() && ordinal(pair).is_some();
             terms.has(&pair.key) || steps.has(&pair.key) || is_left_behind
         };
         let own = self.own.0.iter();
@@ -115,6 +94,7 @@ impl<'a> List<'a> {
         Query(own.chain(terms).chain(&steps.0).cloned().collect())
     }
 
+    /// The whole query of the page at a position.
     pub(super) fn query_at(&self, position: &Position) -> Query {
         self.query(&position.terms, &position.steps)
     }
@@ -142,7 +122,7 @@ impl<'a> List<'a> {
         chosen.all(|pair| {
             let control = self.paging().controls.iter().find(|it| it.key == pair.key);
             let first = control.and_then(|control| control.first);
-            place(pair).is_some_and(|place| place <= first.unwrap_or(0))
+            ordinal(pair).is_some_and(|number| number <= first.unwrap_or(0))
         })
     }
 
@@ -186,12 +166,13 @@ impl<'a> List<'a> {
             && (is_paging || !self.reveals(pair))
     }
 
+    /// Whether these steps may be sent together.
     pub(super) fn allows_all(&self, steps: &Query) -> bool {
         steps.0.len() <= MAX_STEPS && steps.0.iter().all(|pair| self.allows(pair))
     }
 
     /// Whether the catalog knows this key as a position or a size.
-    fn states(&self, key: &str) -> bool {
+    pub(super) fn states(&self, key: &str) -> bool {
         let size = self.paging().size.as_ref();
         self.paging().is_control(key) || size.is_some_and(|size| size.key == key)
     }
@@ -201,54 +182,9 @@ impl<'a> List<'a> {
         let query = self.query(&Query::default(), &Query(vec![pair.clone()]));
         check_query(&query, &self.tool, &self.mask).is_err()
     }
-
-    /// A key from a reply, fit to be quoted.
-    pub(super) fn quotable(&self, key: &str) -> String {
-        clip(&self.mask.scrub(key))
-    }
-
-    /// Adds to a reason the arguments that the caller could try.
-    pub(super) fn stuck(&self, is_certain: bool, why: impl Into<String>) -> Stuck {
-        let paging = self.paging();
-        let size = paging.size.iter().map(|size| &*size.key);
-        let keys = size.chain(paging.controls.iter().take(1).map(|it| &*it.key));
-        let to_try = quoted(keys.map(|key| self.argument_for(key)));
-        let advice = match to_try.as_str() {
-            "" => self.narrowing(),
-            to_try => format!(" Try {to_try}.{}", self.narrowing()),
-        };
-        Stuck {
-            is_certain,
-            why: why.into(),
-            advice,
-        }
-    }
-
-    /// A sentence that names the arguments by which fewer rows can be asked for, if there are any.
-    pub fn narrowing(&self) -> String {
-        let is_filter = |key| Parameter::named(key).is_none_or(|_| is_vague(key));
-        let filters = self.tool.args.iter().filter(|arg| {
-            let is_query = arg.place == Place::Query || arg.shape == Shape::Subpath;
-            is_query && is_filter(arg.wire) && !self.states(arg.wire)
-        });
-        match quoted(filters.take(MAX_ADVISED_FILTERS).map(|arg| arg.name)).as_str() {
-            "" => String::new(),
-            names => format!(" Ask for fewer rows with {names}."),
-        }
-    }
-
-    /// The name by which a caller sets a query parameter.
-    fn argument_for<'k>(&'k self, key: &'k str) -> &'k str {
-        let arg = self.tool.args.iter().find(|arg| arg.wire == key);
-        arg.map_or(key, |arg| arg.name)
-    }
 }
 
 fn is_named_control(key: &str) -> bool {
     let meaning = Parameter::named(key);
     !matches!(meaning, None | Some(Parameter::Size | Parameter::Order)) && !is_vague(key)
-}
-
-fn quoted<'n>(names: impl Iterator<Item = &'n str>) -> String {
-    Vec::from_iter(names.map(|name| format!("`{name}`"))).join(" or ")
 }

@@ -58,6 +58,7 @@ impl Page<'_> {
             .or_else(|| id_name(self.raw_rows().next()?.1))
     }
 
+    /// What tells its rows apart: their ids if all have one of their own, or else their text.
     pub(super) fn keys(&self) -> &Keys {
         self.keys.get_or_init(|| {
             if matches!(self.shape, Shape::Table) {

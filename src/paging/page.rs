@@ -5,16 +5,17 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use porthole_catalog::header_named;
-use porthole_conventions::paging::{Field, Total};
+use porthole_conventions::paging::Field;
 use porthole_conventions::words::fold;
 
-use super::claims::{self, Claims};
+use super::body::text_of;
+use super::claims::Claims;
 use super::headers;
 use super::holder::Holder;
 use super::hunches::Hunch;
 use super::list::List;
 use super::overlap::Keys;
-use super::position::{Position, Totals, Way};
+use super::position::{Position, Way};
 use super::rows::{self, Expected, Found};
 use crate::failure::{Cause, Failure};
 use crate::form::Form;
@@ -139,7 +140,7 @@ impl<'a> Page<'a> {
         page.claims
             .note_stated(paging, |place| match header_named(place) {
                 Some(name) => body.headers.get(name).map(String::from),
-                None => in_body(place).map(claims::text_of),
+                None => in_body(place).map(text_of),
             });
         page.keep_only_rows_as_items();
         page.judge_total(list);
@@ -234,22 +235,6 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// Drops a total that cannot be the whole list's, and remembers any other.
-    fn judge_total(&mut self, list: &List) {
-        if list.is_size("count") {
-            self.claims.pass_over_count();
-        }
-        let (count, is_list) = (self.count as u64, self.is_list());
-        let is_later = self.position.before.is_none_or(|before| before.rows > 0);
-        self.claims.total.take_if(|(rank, total)| {
-            let is_of_page = *total == count && (is_later || *rank == Total::Count);
-            !is_list || *total < count || is_of_page
-        });
-        if let Some((_, total)) = self.claims.total {
-            self.position.totals = Some(Totals::with(self.position.totals, total));
-        }
-    }
-
     /// Whether it is a list of rows, and not one row or a text.
     pub fn is_list(&self) -> bool {
         !matches!(self.shape, Shape::One | Shape::Refusal)
@@ -302,6 +287,7 @@ impl<'a> Page<'a> {
         items.map(|item| (None, item)).chain(records)
     }
 
+    /// The reply as the API sent it, which is for comparing and never for showing.
     pub(super) fn raw_text(&self) -> &str {
         &self.text
     }

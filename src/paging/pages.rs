@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::anchor::Mark;
-use super::evidence::{Asked, Evidence, Shortfall};
-use super::list::{List, Stuck};
+use super::evidence::{Asked, Evidence};
+use super::list::List;
 use super::page::{Page, Shape};
 use super::position::{Before, Position, Way};
 use super::source::Source;
 use super::steps::{Step, Steps};
+use super::stuck::Stuck;
+use super::totals::Shortfall;
 use crate::failure::Failure;
 use crate::redact::Draft;
 
@@ -90,7 +92,7 @@ impl<'a> Pages<'a> {
         if page.count == 0 {
             // An empty page ends a list that is paged by numbers, whatever its links say.
             if steps.found.iter().any(Step::is_numbered) || page.position.is_numbered() {
-                return self.end(page).map_or(Next::End, Next::Stuck);
+                return self.short_of_total(page).map_or(Next::End, Next::Stuck);
             }
             if page.position.empty_pages >= MAX_EMPTY_PAGES {
                 let why = format!("the API sent {MAX_EMPTY_PAGES} empty pages in a row");
@@ -116,12 +118,12 @@ impl<'a> Pages<'a> {
     ) -> Option<Stuck> {
         let page = asked.page;
         match (evidence, obstacle) {
-            (Evidence::More, Some(_)) if page.count == 0 => self.end(page),
+            (Evidence::More, Some(_)) if page.count == 0 => self.short_of_total(page),
             (Evidence::More, Some(obstacle)) => Some(self.list.stuck(true, obstacle)),
             (Evidence::More, None) => {
                 let why = "the tool has no parameter that is known to ask for the next page";
                 let has_run_out = page.position.way != Way::First || page.claims.has_no_link;
-                let short = self.end(page).filter(|_| has_run_out);
+                let short = self.short_of_total(page).filter(|_| has_run_out);
                 Some(short.unwrap_or_else(|| self.list.stuck(true, why)))
             }
             (Evidence::Full, _) => {
@@ -141,7 +143,7 @@ impl<'a> Pages<'a> {
     }
 
     /// Why a page after which nothing comes does not make the list whole, if it does not.
-    pub(super) fn end(&self, page: &Page) -> Option<Stuck> {
+    pub(super) fn short_of_total(&self, page: &Page) -> Option<Stuck> {
         let Shortfall { read, total } = page.shortfall()?;
         let why = format!("the API counts {total} rows, and its pages end after {read}");
         Some(self.list.stuck(true, why))

@@ -100,11 +100,11 @@ impl Position {
 
 /// Whether steps name a page by its place in the list, which shifts when rows come and go.
 pub fn is_numbered(steps: &Query, way: Way) -> bool {
-    matches!(way, Way::Page | Way::Offset) || steps.0.iter().any(|pair| place(pair).is_some())
+    matches!(way, Way::Page | Way::Offset) || steps.0.iter().any(|pair| ordinal(pair).is_some())
 }
 
-/// The number in a pair such as `page=2` or `offset=50`.
-pub fn place(pair: &Pair) -> Option<u64> {
+/// The number of the page or row in a pair such as `page=2` or `offset=50`.
+pub fn ordinal(pair: &Pair) -> Option<u64> {
     match Parameter::named(&pair.key)? {
         Parameter::Page | Parameter::Offset => pair.text().parse().ok(),
         _ => None,

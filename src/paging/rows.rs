@@ -2,7 +2,8 @@
 
 use porthole_conventions::paging::{Field, Total};
 
-use super::claims::{Claims, Reader, Source};
+use super::body::Reader;
+use super::claims::{Claims, Grounds};
 use super::doubt::{WHOLE_REPLY, cut_list_within};
 use super::holder::{self, Holder, MANY_ROWS, is_records, is_thing};
 use super::list::List;
@@ -157,7 +158,7 @@ fn without_rows<'a>(
     }
     // Only what no record has for a field of its own is believed.
     let mut tokens = std::mem::take(&mut reader.claims.tokens);
-    tokens.retain(|it| it.source == Source::Next && Field::named(&it.field) != Field::Next);
+    tokens.retain(|it| it.grounds == Grounds::Next && Field::named(&it.field) != Field::Next);
     reader.claims = Claims {
         tokens,
         link: reader.claims.link.filter(|link| link.contains('?')),

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::allowance::{Allowance, Metered};
+use super::allowance::Allowance;
 use super::follow::{Arrival, Onward};
 use super::list::List;
+use super::metered::Metered;
 use super::page::{Page, Shape};
 use super::pages::{Next, Pages};
 use super::tally::Tally;
@@ -55,6 +56,7 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// What is being read.
     pub fn list(&self) -> &List<'a> {
         &self.reader.list
     }

@@ -2,10 +2,10 @@
 
 use porthole_conventions::paging::{Parameter, is_paging_key};
 
-use super::claims::Source;
+use super::claims::Grounds;
 use super::evidence::{Asked, Evidence};
 use super::list::MAX_STEPS;
-use super::position::{self, Way, place};
+use super::position::{self, Way, ordinal};
 use crate::request::{Pair, Query};
 
 /// Each guess may cost a GET.
@@ -52,7 +52,7 @@ impl Step {
         let is_counted = matches!(self.way, Way::Page | Way::Offset);
         let mut next = self.clone();
         let pairs = next.query.0.iter_mut();
-        let mut numbered = pairs.filter(|pair| is_counted || place(pair).is_some());
+        let mut numbered = pairs.filter(|pair| is_counted || ordinal(pair).is_some());
         let pair = numbered.next().filter(|_| numbered.next().is_none())?;
         let is_page = self.way == Way::Page || Parameter::named(&pair.key) == Some(Parameter::Page);
         let stride = if is_page { 1 } else { rows_in_page as u64 };
@@ -64,7 +64,9 @@ impl Step {
 
 /// The steps after one page. `tokens` and `counting` add those that no link spells out.
 pub struct Steps<'p> {
+    /// The page that they lead on from.
     pub asked: &'p Asked<'p>,
+    /// The steps, the surest first.
     pub found: Vec<Step>,
     /// Why a way on that the reply or the tool has cannot be taken, if one cannot.
     pub obstacle: Option<String>,
@@ -79,7 +81,7 @@ impl<'p> Steps<'p> {
             obstacle: None,
         };
         let (stated, named): (Vec<_>, Vec<_>) =
-            (asked.fresh_tokens()).partition(|token| token.source == Source::Stated);
+            (asked.fresh_tokens()).partition(|token| token.grounds == Grounds::Stated);
         stated.into_iter().for_each(|it| steps.by_token(it));
         if let Some(link) = &asked.page.claims.link {
             steps.by_link(link);
@@ -132,7 +134,7 @@ impl<'p> Steps<'p> {
         let base = list.query(&position.terms, &Query::default());
         let is_step = |pair: &&Pair| {
             let is_same = linked.texts(&pair.key).eq(base.texts(&pair.key));
-            !list.is_fixed(&pair.key) && (place(pair).is_some() || !is_same)
+            !list.is_fixed(&pair.key) && (ordinal(pair).is_some() || !is_same)
         };
         let (taken, refused): (Vec<_>, Vec<_>) =
             (linked.0.iter().filter(is_step).cloned()).partition(|pair| list.allows(pair));

@@ -11,7 +11,9 @@ use super::position::{Totals, Way};
 pub struct Tally {
     /// How many different rows there have been.
     pub rows: u64,
+    /// How many pages they came on.
     pub pages: u64,
+    /// The totals that those pages have stated.
     pub totals: Option<Totals>,
     /// Whether the list is being read a second time, for the rows that were missed.
     pub is_second_pass: bool,

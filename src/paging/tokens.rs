@@ -4,7 +4,7 @@ use porthole_catalog::{Place, Takes};
 use porthole_conventions::paging::{Field, parameters_for};
 use porthole_conventions::words::fold;
 
-use super::claims::{Source, Token};
+use super::claims::{Grounds, Token};
 use super::position::Way;
 use super::steps::{Basis, Steps};
 
@@ -15,7 +15,7 @@ impl Steps<'_> {
     /// Sends a token where the catalog says, or where the last one went. Only a first page guesses.
     pub(super) fn by_token(&mut self, token: &Token) {
         let (paging, position) = (self.asked.list.paging(), &self.asked.page.position);
-        if let (Source::Stated, Some(param)) = (token.source, paging.param) {
+        if let (Grounds::Stated, Some(param)) = (token.grounds, paging.param) {
             self.send(token, param, Basis::Stated);
         } else if let (Way::Token, [sent]) = (position.way, &position.steps.0[..]) {
             self.send(token, &sent.key, Basis::Proven);
@@ -66,7 +66,7 @@ impl Steps<'_> {
 
     fn try_freely(&mut self, token: &Token, names: &[String]) {
         // Such a token stays on the last page, so an empty page after it is the end.
-        if token.source == Source::Either
+        if token.grounds == Grounds::Either
             && self.asked.page.claims.has_more.is_none()
             && names.contains(&token.field)
         {

@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use super::anchor::{Anchor, Mark};
 use super::cursor::{Cursor, Resume};
 use super::follow::{Arrival, Onward};
-use super::list::Stuck;
 use super::page::Page;
 use super::pages::{Next, Pages};
 use super::position::{Position, Way};
+use super::stuck::Stuck;
 use crate::failure::Failure;
 use crate::form::Form;
 use crate::redact::Draft;
@@ -18,6 +18,8 @@ const MAX_PASSED_PAGES: usize = 20;
 /// A cursor remembers the id of one row for so many characters of the budget, up to a limit.
 const BUDGET_PER_ID: usize = 100;
 const MAX_IDS: usize = 32;
+/// A cursor holds the call's arguments only if they take no more of the budget than this allows.
+const BUDGET_PER_ARGUMENT_BYTE: usize = 8;
 
 /// The part of a list that one call reads.
 pub struct Walk<'a> {
@@ -296,7 +298,9 @@ impl<'a> Walk<'a> {
         // With its arguments inside, a cursor works alone. Long ones would crowd out the rows.
         let (arguments, fields) = ((self.arguments)(), &self.pages.fields);
         let length = arguments.len() + fields.iter().map(|it| it.len() + 1).sum::<usize>();
-        if length <= self.budget / 8 && self.pages.list.mask.scrub(&arguments) == arguments {
+        if length <= self.budget / BUDGET_PER_ARGUMENT_BYTE
+            && self.pages.list.mask.scrub(&arguments) == arguments
+        {
             (cursor.arguments, cursor.fields) = (arguments, fields.clone());
         }
         cursor.encode()

@@ -10,6 +10,7 @@ use crate::paging::Envelope;
 pub struct Wrapping {
     head: Vec<u8>,
     tail: Vec<u8>,
+    /// How much of the budget it takes.
     pub chars: usize,
     /// How deep the rows stand.
     pub depth: usize,
@@ -45,6 +46,7 @@ impl Wrapping {
         })
     }
 
+    /// Writes it around rows that are written already.
     pub fn write(&self, rows: &[u8], out: &mut Vec<u8>) {
         /// For the note, and the end of the response.
         const SPARE_BYTES: usize = 1024;

@@ -4,7 +4,7 @@ use super::write_quoted;
 use crate::excerpt::{SHORTENED, first_chars};
 use crate::failure::Failure;
 
-/// The message is cut to leave room for the API's `Retry-After`.
+/// Writes a failure as a result's text. The message is cut to leave room for the API's `Retry-After`.
 pub fn write_error(failure: &Failure, budget: usize, out: &mut Vec<u8>) {
     let ending = failure
         .retry_after()

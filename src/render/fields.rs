@@ -49,6 +49,7 @@ fn read(value: Json) -> Result<Vec<String>, String> {
     paths.ok_or_else(|| form.into())
 }
 
+/// Fails if any fields are asked of a reply that is not JSON.
 pub fn refuse_for_text(fields: &[String]) -> Result<(), &'static str> {
     match fields {
         [] => Ok(()),

@@ -28,6 +28,7 @@ use crate::redact::Draft;
 pub struct Format {
     /// The most characters in all blocks together.
     pub budget: usize,
+    /// Whether JSON is spread over lines.
     pub indent: bool,
 }
 

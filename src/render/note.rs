@@ -9,17 +9,21 @@ const TERSE_BELOW: usize = 500;
 /// A model may give hundreds of empty arguments, and a few show what became of them all.
 const MAX_LEFT_OUT_NAMED: usize = 10;
 
+/// The facts of the second block. [`Note::to_json`] adds the words for them.
 #[derive(Default, Serialize)]
 pub struct Note {
+    /// What continues the list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_cursor: Option<String>,
     /// The rows in this result.
     pub shown: usize,
+    /// The rows in the whole list, if that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub total: Option<u64>,
     /// The paths of the values that were cut.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub shortened: Vec<String>,
+    /// Whether rows may have been lost or repeated since the last result.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub moved: bool,
     /// The first of the optional arguments that were `""`, and so were not sent.
@@ -75,6 +79,7 @@ impl Note {
             || !self.shortened.is_empty()
     }
 
+    /// The block as it is sent.
     pub fn to_json(&self) -> String {
         #[derive(Serialize)]
         struct Block<'a> {

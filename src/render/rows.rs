@@ -41,6 +41,7 @@ pub fn write(
     note.ok_or_else(|| format.too_small())
 }
 
+/// One page on its way into the budget.
 struct Fitting<'a> {
     walk: &'a Walk<'a>,
     wanted: Wanted<'a>,

@@ -12,9 +12,12 @@ const MAX_LEVELS: usize = 8;
 /// The note names this many paths.
 const MAX_PATHS: usize = 12;
 
+/// A value that has been cut down.
 #[derive(Default)]
 pub struct Shortened {
+    /// Its compact JSON.
     pub text: String,
+    /// The paths of the parts that were cut.
     pub paths: Vec<String>,
     level: usize,
 }
@@ -45,7 +48,7 @@ impl Shortened {
                     ""
                 };
                 self.text.extend(["\"", start, SHORTENED, "\""]);
-                self.cut(path);
+                self.note_cut(path);
             }
         }
         self.level -= 1;
@@ -70,61 +73,37 @@ impl Shortened {
             let rest = items.map(|(_, item)| items_in(item.text()));
             self.text
                 .extend([",", &more_items(rest.fold(left_out, usize::saturating_add))]);
-            self.cut(path);
+            self.note_cut(path);
         }
         self.text.push(']');
     }
 
     /// Gives every member the same most room, so that small values stay whole.
     fn object(&mut self, object: Json, room: usize, path: &str) {
-        let (mut all, mut kept, mut left_out) = (object.members(), Vec::new(), 0);
-        // The room left once each kept member has its least.
-        let mut spare = room - 2;
-        let least = |key, size_of_value: usize| size(key) + 2 + size_of_value.min(MIN_ROOM);
-        for (key, value) in all.by_ref() {
-            let size = size(value);
-            let Some(rest) = spare.checked_sub(least(key, size)) else {
-                left_out = fields_in(key.text(), value.text());
-                break;
-            };
-            spare = rest;
-            kept.push((key, value, size));
-        }
-        // The mask may have cut a very wide object already.
-        let rest = all.map(|(key, value)| fields_in(key.text(), value.text()));
-        left_out = rest.fold(left_out, usize::saturating_add);
-        while left_out > 0
-            && spare < COUNT_ROOM - 2
-            && let Some((key, _, size)) = kept.pop()
-        {
-            (spare, left_out) = (spare + least(key, size), left_out + 1);
-        }
-        let share = share(
-            kept.iter()
-                .map(|(_, _, size)| size.saturating_sub(MIN_ROOM))
-                .collect(),
-            spare.saturating_sub(if left_out > 0 { COUNT_ROOM - 2 } else { 0 }),
-        );
-
+        let Kept {
+            members,
+            left_out,
+            spare,
+        } = Kept::of(object, room);
+        let wants = members.iter().map(|it| it.size.saturating_sub(MIN_ROOM));
+        let room_each = MIN_ROOM.saturating_add(share(wants.collect(), spare));
+        let dot = if path.is_empty() { "" } else { "." };
         self.text.push('{');
-        for (key, value, _) in kept {
+        for Member { key, value, .. } in members {
             self.text.extend([key.text(), ":"]);
-            self.add(
-                value,
-                MIN_ROOM.saturating_add(share),
-                &clip(&[path, if path.is_empty() { "" } else { "." }, &key.to_text()].concat()),
-            );
+            let inner_path = clip(&[path, dot, &key.to_text()].concat());
+            self.add(value, room_each, &inner_path);
             self.text.push(',');
         }
         if left_out > 0 {
             self.text.extend([&more_fields(left_out), ","]);
-            self.cut(path);
+            self.note_cut(path);
         }
         self.text.pop();
         self.text.push('}');
     }
 
-    fn cut(&mut self, path: &str) {
+    fn note_cut(&mut self, path: &str) {
         let path = match path {
             _ if self.paths.len() >= MAX_PATHS => "…",
             "" => "(the row)",
@@ -132,6 +111,61 @@ impl Shortened {
         };
         if !self.paths.iter().any(|known| known == path) {
             self.paths.push(path.into());
+        }
+    }
+}
+
+/// The first members of an object, as many as fit when each is cut to its least.
+struct Kept<'a> {
+    members: Vec<Member<'a>>,
+    /// How many members come after them.
+    left_out: usize,
+    /// The room that they and the mark for the others leave.
+    spare: usize,
+}
+
+struct Member<'a> {
+    key: Json<'a>,
+    value: Json<'a>,
+    /// The characters in its whole value.
+    size: usize,
+}
+
+impl Member<'_> {
+    /// The room that it can be cut to, with its colon and comma.
+    fn least(&self) -> usize {
+        size(self.key) + 2 + self.size.min(MIN_ROOM)
+    }
+}
+
+impl<'a> Kept<'a> {
+    fn of(object: Json<'a>, room: usize) -> Self {
+        const BRACES: usize = 2;
+        let (mut all, mut members, mut left_out) = (object.members(), Vec::new(), 0);
+        let mut spare = room - BRACES;
+        for (key, value) in all.by_ref() {
+            let size = size(value);
+            let member = Member { key, value, size };
+            let Some(rest) = spare.checked_sub(member.least()) else {
+                left_out = fields_in(key.text(), value.text());
+                break;
+            };
+            spare = rest;
+            members.push(member);
+        }
+        // The mask may have cut a very wide object already.
+        let rest = all.map(|(key, value)| fields_in(key.text(), value.text()));
+        left_out = rest.fold(left_out, usize::saturating_add);
+        let mark_room = if left_out > 0 { COUNT_ROOM - BRACES } else { 0 };
+        while spare < mark_room
+            && let Some(member) = members.pop()
+        {
+            (spare, left_out) = (spare + member.least(), left_out + 1);
+        }
+        Kept {
+            members,
+            left_out,
+            spare: spare.saturating_sub(mark_room),
         }
     }
 }

@@ -15,9 +15,13 @@ const MAX_DEPTH: usize = 3;
 
 /// A tool's `paging` table.
 pub struct Paging {
+    /// The field that holds the rows.
     pub rows: String,
+    /// The dotted path of the next page's token.
     pub token: String,
+    /// The query parameter that takes it.
     pub param: String,
+    /// The dotted path of the count of all rows.
     pub total: Option<String>,
 }
 

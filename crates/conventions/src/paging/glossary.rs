@@ -21,6 +21,7 @@ struct Slot {
 }
 
 impl<T: Copy> Glossary<T> {
+    /// Fills the table, at compile time where the glossary is a `static`.
     pub const fn new(rows: &'static [(T, &'static str)]) -> Self {
         let empty = Slot {
             row: 0,
@@ -48,6 +49,7 @@ impl<T: Copy> Glossary<T> {
         Glossary { rows, slots }
     }
 
+    /// The meaning of the row that has this name.
     pub fn meaning(&self, name: &[u8]) -> Option<T> {
         let probed = (home(name)..).map(|place| self.slots[place % SLOTS]);
         probed.take_while(|slot| slot.length > 0).find_map(|slot| {

@@ -24,6 +24,7 @@ struct Candidate<'a, 't> {
     written: &'t source::Arg,
 }
 
+/// The paging that a tool's arguments show. `written` has what compiling leaves out of `args`.
 pub fn from_arguments<'a>(written: &source::Args, args: &[Arg<'a>]) -> Paging<'a> {
     let mut candidates = Vec::new();
     collect(written, args, None, &mut candidates);

@@ -366,7 +366,8 @@ pub fn is_records(object: &Outline) -> bool {
     let is_id = |member: &Member| {
         let key = member.key.to_text();
         let digits = key.bytes().filter(u8::is_ascii_digit).count();
-        digits > 0 && (digits == key.len() || key.len() >= LONG_ID_BYTES)
+        let is_own_id = || member.value.get("id") == Some(member.key);
+        digits > 0 && (digits == key.len() || key.len() >= LONG_ID_BYTES || is_own_id())
     };
     !object.members.is_empty()
         && is_all_objects(object)

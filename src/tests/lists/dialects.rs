@@ -380,3 +380,18 @@ fn a_vague_parameter_is_a_position_where_its_description_says_so() {
     let counted = Api::new(named("rows deep inside"), rows(25)).behind(tool);
     assert_eq!(counted.call(json!({"start": 20})).note, Value::Null);
 }
+
+#[test]
+fn records_under_their_own_short_ids_are_rows_under_any_name() {
+    let style = style("", "page", Asks::Page(0), |it| {
+        let keyed = it.rows.iter().map(|row| {
+            let id = format!("p{:02}", row["n"].as_u64().unwrap());
+            (id.clone(), json!({"id": id, "n": row["n"]}))
+        });
+        body(json!({"posts": serde_json::Map::from_iter(keyed)}))
+    });
+    for count in COUNTS {
+        let gateway = Api::new(style, rows(count)).declared();
+        assert_whole(&gateway, json!({}), count as u64);
+    }
+}

@@ -16,7 +16,7 @@ const MAX_NAMES_SHOWN: usize = 60;
 pub const PAGES_TO_FIND_A_FIELD: usize = 10;
 
 /// What other databases have, as SQLite's message names it, and what SQLite has for it.
-const OTHER_DIALECTS: [(&[&str], &str); 8] = [
+const OTHER_DIALECTS: [(&[&str], &str); 10] = [
     (
         &[
             "date_trunc",
@@ -55,6 +55,14 @@ const OTHER_DIALECTS: [(&[&str], &str); 8] = [
         "LIKE, which ignores letter case, or GLOB",
     ),
     (&["greatest", "least"], "max(a, b) or min(a, b)"),
+    (
+        &["left", "right", "split_part", "position"],
+        "substr and instr",
+    ),
+    (
+        &["stddev", "stddev_pop", "stdev"],
+        "sqrt(avg(x * x) - avg(x) * avg(x))",
+    ),
 ];
 
 /// The message for any problem but a missing table.
@@ -71,7 +79,7 @@ pub fn explain(problem: Problem, query: &Query, uses: &[Use], tables: &[Table]) 
         Problem::Other(message) => {
             let message: String = crate::excerpt::first_chars(&message, 400).into();
             let advice = if is_about_wording(&message) {
-                dialect(query)
+                dialect(query, &message)
             } else if message.contains("tree is too large") || message.contains("too deep") {
                 " Write IN in place of many ORs, and use fewer subqueries.".into()
             } else if message.starts_with("LIKE or GLOB pattern") {
@@ -95,8 +103,12 @@ pub fn is_about_wording(message: &str) -> bool {
     starts.iter().any(|start| message.starts_with(start))
 }
 
-fn dialect(query: &Query) -> String {
+fn dialect(query: &Query, message: &str) -> String {
+    let function = message.strip_prefix("no such function: ");
     let is_used = |word: &&str| {
+        if let Some(function) = function {
+            return function.eq_ignore_ascii_case(word);
+        }
         let is_operator = ["ilike", "regexp", "interval"].contains(word);
         let mut places = (0..query.tokens.len()).filter(|index| query.at(*index).is(word));
         places.any(|index| is_operator || query.at(index + 1).is("("))
@@ -106,6 +118,7 @@ fn dialect(query: &Query) -> String {
         Some(format!("In place of {word}, write {instead}."))
     });
     let advice = found.unwrap_or_else(|| match query.count(":") {
+        _ if function.is_some() => "Use its own functions.".into(),
         0 => "Put text in single quotes, and a name that is a keyword or holds a dot or a dash \
               in double quotes."
             .into(),
@@ -120,7 +133,7 @@ pub fn no_table(name: &str, known: &[&str]) -> String {
         1..=MAX_NAMES_SHOWN => format!(" The tables are {}.", known.join(", ")),
         _ => String::new(),
     };
-    let nearest = suggestion(name, known.iter());
+    let nearest = suggestion(name.rsplit('.').next().unwrap_or(name), known.iter());
     format!(
         "there is no table `{}`. A table is a tool's name, or a name in `tables`.{nearest}{all}",
         clip(name)

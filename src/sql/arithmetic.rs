@@ -8,8 +8,22 @@ use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Error, Result};
 
+use self::Operation::{Check, Divided, Minus, Plus, Remainder, Round, Times};
 use super::database::Losses;
 use crate::excerpt::clip;
+
+/// What one of the functions does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    Plus,
+    Minus,
+    Times,
+    Divided,
+    Remainder,
+    Round,
+    /// Gives its argument as a number.
+    Check,
+}
 
 /// Each operator, and the function that [`super::terms`] puts in its place.
 pub const OPERATORS: [(&str, &str); 5] = [
@@ -21,8 +35,24 @@ pub const OPERATORS: [(&str, &str); 5] = [
 ];
 pub const TIMES: &str = "times";
 
+/// Divides, and does not note that integers lost a fraction.
+pub const QUOTIENT: &str = "quotient";
+
 /// Gives its argument as a number, or fails.
 pub const NUMBER: &str = "checked_number";
+
+/// Each function's name, and how many arguments it takes.
+const FUNCTIONS: [(&str, i32, Operation); 9] = [
+    ("plus", 2, Plus),
+    ("minus", 2, Minus),
+    (TIMES, 2, Times),
+    ("divided", 2, Divided),
+    (QUOTIENT, 2, Divided),
+    ("remainder", 2, Remainder),
+    ("round", 1, Round),
+    ("round", 2, Round),
+    (NUMBER, 1, Check),
+];
 
 /// A double holds every whole number below this.
 const MAX_WHOLE: f64 = (1_u64 << 53) as f64;
@@ -36,36 +66,34 @@ const MAX_PLACES: usize = 11;
 /// Adds the functions to a connection.
 pub fn register(connection: &Connection, losses: &Arc<Losses>) -> Result<()> {
     let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-    let others = [(NUMBER, 1, b'n'), ("round", 1, b'r'), ("round", 2, b'r')];
-    let operators = OPERATORS.map(|(sign, name)| (name, 2, sign.as_bytes()[0]));
-    for &(name, arguments, operation) in operators.iter().chain(&others) {
-        let losses = losses.clone();
-        let function = move |call: &mut Context| apply(operation, call, &losses);
+    for &(name, arguments, operation) in &FUNCTIONS {
+        let losses = (name != QUOTIENT).then(|| losses.clone());
+        let function = move |call: &mut Context| apply(operation, call, losses.as_deref());
         connection.create_scalar_function(name, arguments, flags, function)?;
     }
     Ok(())
 }
 
-fn apply(operation: u8, call: &Context, losses: &Losses) -> Result<Value> {
+fn apply(operation: Operation, call: &Context, losses: Option<&Losses>) -> Result<Value> {
     let left = number(call.get_raw(0))?;
     let right = match call.len() {
         1 => Value::Integer(0),
         _ => number(call.get_raw(1))?,
     };
-    if operation == b'n' {
+    if operation == Check {
         return Ok(left);
     }
     if let (&Value::Integer(left), &Value::Integer(right)) = (&left, &right)
         && let Some(integer) = on_integers(operation, left, right)
     {
-        if operation == b'/' && left % right != 0 {
+        if let Some(losses) = losses.filter(|_| operation == Divided && left % right != 0) {
             losses.fraction.store(true, Ordering::Relaxed);
         }
         return Ok(Value::Integer(integer));
     }
     Ok(match (to_double(&left), to_double(&right)) {
-        (Some(_), Some(0.0)) if matches!(operation, b'/' | b'%') => Value::Null,
-        (Some(left), Some(places)) if operation == b'r' => Value::Real(round(left, places as i32)),
+        (Some(_), Some(0.0)) if matches!(operation, Divided | Remainder) => Value::Null,
+        (Some(left), Some(places)) if operation == Round => Value::Real(round(left, places as i32)),
         (Some(left), Some(right)) => Value::Real(on_decimals(operation, left, right)),
         _ => Value::Null,
     })
@@ -106,32 +134,32 @@ fn to_double(number: &Value) -> Option<f64> {
     }
 }
 
-fn on_integers(operator: u8, left: i64, right: i64) -> Option<i64> {
+fn on_integers(operator: Operation, left: i64, right: i64) -> Option<i64> {
     match operator {
-        b'+' => left.checked_add(right),
-        b'-' => left.checked_sub(right),
-        b'*' => left.checked_mul(right),
-        b'/' => left.checked_div(right),
-        b'%' => left.checked_rem(right),
+        Plus => left.checked_add(right),
+        Minus => left.checked_sub(right),
+        Times => left.checked_mul(right),
+        Divided => left.checked_div(right),
+        Remainder => left.checked_rem(right),
         _ => None,
     }
 }
 
 /// The double that is nearest to the result on the decimals that two doubles stand for. Where one
 /// is too long for that, it is the result on the doubles.
-pub fn on_decimals(operator: u8, left: f64, right: f64) -> f64 {
+pub fn on_decimals(operator: Operation, left: f64, right: f64) -> f64 {
     let apply = |left: f64, right: f64| match operator {
-        b'+' => left + right,
-        b'-' => left - right,
-        b'*' => left * right,
-        b'/' => left / right,
+        Plus => left + right,
+        Minus => left - right,
+        Times => left * right,
+        Divided => left / right,
         _ => left % right,
     };
     let exact = scale_of(left).zip(scale_of(right)).and_then(|scales| {
         let common = scales.0.max(scales.1);
         let (left_scale, right_scale, scale) = match operator {
-            b'*' => (scales.0, scales.1, scales.0 * scales.1),
-            b'/' => (common, common, 1.0),
+            Times => (scales.0, scales.1, scales.0 * scales.1),
+            Divided => (common, common, 1.0),
             _ => (common, common, common),
         };
         let (left, right) = (units(left, left_scale)?, units(right, right_scale)?);

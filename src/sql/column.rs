@@ -4,8 +4,7 @@ use rusqlite::Statement;
 use rusqlite::types::Null;
 
 use super::decimal::Decimal;
-use super::forms;
-use super::functions::{has_shape, starts_with_time};
+use super::forms::{self, DAY, has_shape, starts_with_time};
 use super::{BY_SPELLING, REDACTED};
 use crate::json::Json;
 
@@ -192,7 +191,7 @@ impl Census {
         }
         // After one word, nothing makes it a column of dates or amounts.
         if !self.has_words() {
-            if has_shape(text, "9999-99-99") {
+            if has_shape(text, DAY) {
                 self.days += 1;
             } else if starts_with_time(text) {
                 self.count_time(text);

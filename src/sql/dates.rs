@@ -2,10 +2,12 @@
 //! these and answer with a year, a NULL or no rows.
 
 use super::database::{Database, Problem};
-use super::functions::has_shape;
+use super::edits::Span;
+use super::forms::{DAY, has_shape};
 use super::operand::{Form, Operand};
 use super::query::Query;
-use super::schema::{Declared, Schema};
+use super::scope::Scope;
+use super::token::Token;
 use crate::excerpt::clip;
 
 /// The functions that take a time and then its modifiers. `strftime` has a format before them.
@@ -21,18 +23,17 @@ const FUNCTIONS: [&str; 6] = [
 /// The argument of a call that is its time.
 pub struct TimeArgument {
     /// Its first and last token.
-    pub span: (usize, usize),
+    pub span: Span,
     /// Whether a modifier makes a number the seconds since 1970.
     pub counts_seconds: bool,
 }
 
 /// The time that a call reads, unless the query asks whether the result is NULL.
 pub fn time_argument(query: &Query, call: Operand) -> Option<TimeArgument> {
-    let names_table = query.at(call.end + 1).is("AS") && query.at(call.end + 2).is("(");
-    if !query.calls(call, &FUNCTIONS) || names_table || query.at(call.end + 1).is("IS") {
+    if query.at(call.end + 1).is("IS") {
         return None;
     }
-    let arguments = query.items(call.start + 2);
+    let arguments = query.arguments(call, &FUNCTIONS);
     let position = usize::from(query.calls(call, &["strftime"]));
     let modifier = arguments.get(position + 1).map(|it| query.at(it.0));
     Some(TimeArgument {
@@ -56,26 +57,21 @@ pub fn month_steps(query: &Query, call: Operand) -> Vec<usize> {
 }
 
 /// Refuses a query that has one of these mistakes.
-pub fn check(query: &Query, schema: &Schema, database: &Database) -> Result<(), Problem> {
+pub fn check(scope: &Scope, database: &Database) -> Result<(), Problem> {
+    let query = scope.query;
     let refuse = |message: &str| Err(Problem::Final(message.into()));
-    for operand in query.operands() {
-        let last_word = query.before(operand.end, 1);
-        if query.calls(operand, &["CAST"]) && query.before(operand.end, 2).is("AS") {
-            if last_word.is_any(&["DATE", "DATETIME", "TIME", "TIMESTAMP", "TIMESTAMPTZ"]) {
-                return refuse(
-                    "a CAST to a date keeps only the year. Write date(x) or datetime(x).",
-                );
-            } else if last_word.is("STRING") {
-                return refuse("a CAST to STRING makes a number. Write CAST(x AS TEXT).");
-            }
+    for &operand in &scope.operands {
+        let cast_type = query
+            .cast_type(operand)
+            .map_or(Token::EDGE, |it| query.at(it));
+        if cast_type.is_any(&["DATE", "DATETIME", "TIME", "TIMESTAMP", "TIMESTAMPTZ"]) {
+            return refuse("a CAST to a date keeps only the year. Write date(x) or datetime(x).");
         }
-        let is_date = query.calls(operand, &["date", "datetime"])
-            || query
-                .at(operand.start)
-                .is_any(&["CURRENT_DATE", "CURRENT_TIMESTAMP"])
-            || schema.names(query, operand, Declared::has_dates);
-        let sides = [query.before(operand.start, 1), query.at(operand.end + 1)];
-        if is_date && sides.iter().any(|it| it.is_any(&["+", "-"])) {
+        if cast_type.is("STRING") {
+            return refuse("a CAST to STRING makes a number. Write CAST(x AS TEXT).");
+        }
+        let is_date = scope.is_date(operand) || scope.is_sqlite_time(operand);
+        if is_date && query.is_beside(operand, &["+", "-"]) {
             return refuse(
                 "+ and - take only the year of a date. Write date(x, '-30 days'), or for the days \
                  between two, julianday(later) - julianday(earlier).",
@@ -84,7 +80,7 @@ pub fn check(query: &Query, schema: &Schema, database: &Database) -> Result<(), 
         if operand.form == Form::Number {
             let tokens = (operand.start..operand.start + 5).map(|it| query.at(it).text);
             let written: String = tokens.collect();
-            if has_shape(&written, "9999-99-99") && query.at(operand.start + 1).space.is_empty() {
+            if has_shape(&written, DAY) && query.at(operand.start + 1).space.is_empty() {
                 return refuse(&format!("a date goes in single quotes: write '{written}'."));
             }
         }

@@ -19,7 +19,7 @@ pub struct Decimal<'a> {
 impl<'a> Decimal<'a> {
     /// Returns `None` for text that is not one number.
     pub fn read(text: &'a str) -> Option<Self> {
-        let (whole, rest) = leading_digits(text.strip_prefix('-').unwrap_or(text))?;
+        let (whole, rest) = leading_digits(text.strip_prefix(['-', '+']).unwrap_or(text))?;
         let (fraction, rest) = match rest.strip_prefix('.') {
             Some(rest) => leading_digits(rest)?,
             None => ("", rest),
@@ -47,9 +47,10 @@ impl<'a> Decimal<'a> {
         self.fraction.is_empty() && self.is_positional()
     }
 
-    /// Whether it has a zero in front, as `007` has, or is a zero with a sign.
+    /// Whether it has a zero or a plus in front, as `007` has, or is a zero with a minus.
     pub fn is_padded(&self) -> bool {
         (self.whole.len() > 1 && self.whole.starts_with('0'))
+            || self.text.starts_with('+')
             || (self.is_negative && self.digits().next().is_none())
     }
 

@@ -12,6 +12,7 @@ use super::query::Query;
 use super::rewrite::rewrite;
 use super::rows::Rows;
 use super::schema::{Schema, Use};
+use super::scope::Scope;
 use super::table::Table;
 use super::{Pace, Source, Takes, memory, notes};
 use crate::excerpt::clip;
@@ -54,7 +55,7 @@ impl<'a> Engine<'a> {
     /// Runs the main query, and writes its result in at most `budget` characters.
     pub fn answer(mut self, query: &Query, budget: usize) -> Result<String, Failure> {
         let Ready { uses, schema } = self.load(query)?;
-        let notes = notes::of(query, &schema, &self.tables, self.source);
+        let notes = notes::of(&Scope::of(query, &schema), &self.tables, self.source);
         let outcome = self.move_rows(&schema).and_then(|database| {
             let answer = Answer {
                 query,

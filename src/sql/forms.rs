@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use chrono::{Datelike, NaiveDate};
 
-use super::functions::starts_with_time;
+/// The shape of a day, for [`has_shape`].
+pub const DAY: &str = "9999-99-99";
 
 /// A time without its seconds and its zone.
 const TO_THE_MINUTE: &str = "9999-99-99T99:99";
@@ -85,4 +86,23 @@ fn is_date(text: &str) -> bool {
     let names_month = MONTHS.iter().any(|month| text.contains(month));
     matches!(lengths[..], [1 | 2, 1 | 2, 4, ..])
         || (names_month && lengths.contains(&4) && lengths.iter().any(|it| matches!(it, 1 | 2)))
+}
+
+/// Whether text is a day with a time of day after it.
+pub fn starts_with_time(text: &str) -> bool {
+    starts_with_shape(text, "9999-99-99T99:99") || starts_with_shape(text, "9999-99-99 99:99")
+}
+
+/// Whether text is `shape`, in which a 9 stands for any digit.
+pub fn has_shape(text: &str, shape: &str) -> bool {
+    text.len() == shape.len() && starts_with_shape(text, shape)
+}
+
+/// Whether text starts with `shape`.
+pub fn starts_with_shape(text: &str, shape: &str) -> bool {
+    let fits = |(byte, wanted): (u8, u8)| match wanted {
+        b'9' => byte.is_ascii_digit(),
+        _ => byte == wanted,
+    };
+    text.len() >= shape.len() && text.bytes().zip(shape.bytes()).all(fits)
 }

@@ -1,4 +1,4 @@
-//! The functions that [`super::habits`] and [`super::dates`] put around a query's values.
+//! The functions that [`super::habits`] and [`super::comparisons`] put around a query's values.
 
 use rusqlite::functions::{Context, FunctionFlags, SqlFnArg};
 use rusqlite::types::{Assign, ToSql, Value, ValueRef};
@@ -7,10 +7,17 @@ use rusqlite::{Connection, Error, Result};
 use super::arithmetic::not_a_number;
 use super::column::is_blank;
 use super::decimal::{Decimal, rank};
+use super::forms::{DAY, has_shape, starts_with_shape, starts_with_time};
 use crate::excerpt::clip;
 
 /// Makes a number of text that is one, and leaves any other value as it is.
 pub const AS_NUMBER: &str = "as_number";
+
+/// The same, but leaves text such as `00123`, which a number would not give back.
+pub const UNQUOTED: &str = "unquoted";
+
+/// Gives its second argument, `'true'` or `'false'`, for the boolean that the word stands for.
+pub const AS_WORD: &str = "as_word";
 
 /// Readies a value to be ranked among numbers. Text with no digit becomes NULL, and text such as
 /// `1,200.50` fails.
@@ -54,8 +61,10 @@ impl ToSql for Output {
 
 /// Adds all of them to a connection.
 pub fn register(connection: &Connection) -> Result<()> {
-    let functions: [(&str, i32, Change); 7] = [
+    let functions: [(&str, i32, Change); 9] = [
         (AS_NUMBER, 1, |it| Ok(text(it).and_then(to_number))),
+        (UNQUOTED, 1, unquoted),
+        (AS_WORD, 2, as_word),
         (RANKED, 1, ranked),
         (AS_WHOLE, 1, |it| {
             let double = it.get_raw(0).as_f64().ok();
@@ -97,6 +106,18 @@ fn to_number(text: &str) -> Option<Value> {
         Err(_) if decimal.fits_double() => text.parse().ok().map(Value::Real),
         Err(_) => None,
     }
+}
+
+fn unquoted(context: &Context) -> Result<Option<Value>> {
+    let is_plain = |text: &&str| Decimal::read(text).is_some_and(|it| !it.is_padded());
+    Ok(text(context).filter(is_plain).and_then(to_number))
+}
+
+fn as_word(context: &Context) -> Result<Option<Value>> {
+    let word = context.get_raw(1).as_str().unwrap_or_default();
+    let truth = i64::from(word.eq_ignore_ascii_case("true"));
+    let is_meant = matches!(context.get_raw(0), ValueRef::Integer(it) if it == truth);
+    Ok(is_meant.then(|| word.to_owned().into()))
 }
 
 fn ranked(context: &Context) -> Result<Option<Value>> {
@@ -142,7 +163,7 @@ fn as_time(context: &Context) -> Result<Option<Value>> {
 
 fn from_text(text: &str) -> Result<Option<Value>> {
     let is_now = ["now", "subsec", "subsecond"].map(|it| text.eq_ignore_ascii_case(it));
-    if is_now.contains(&true) || has_shape(text, "9999-99-99") {
+    if is_now.contains(&true) || has_shape(text, DAY) {
         return Ok(None);
     }
     let clock = match starts_with_time(text) {
@@ -172,22 +193,4 @@ fn from_text(text: &str) -> Result<Option<Value>> {
         clip(text)
     );
     Err(Error::UserFunctionError(message.into()))
-}
-
-/// Whether text is a day with a time of day after it.
-pub fn starts_with_time(text: &str) -> bool {
-    starts_with_shape(text, "9999-99-99T99:99") || starts_with_shape(text, "9999-99-99 99:99")
-}
-
-/// Whether text is `shape`, in which a 9 stands for any digit.
-pub fn has_shape(text: &str, shape: &str) -> bool {
-    text.len() == shape.len() && starts_with_shape(text, shape)
-}
-
-fn starts_with_shape(text: &str, shape: &str) -> bool {
-    let fits = |(byte, wanted): (u8, u8)| match wanted {
-        b'9' => byte.is_ascii_digit(),
-        _ => byte == wanted,
-    };
-    text.len() >= shape.len() && text.bytes().zip(shape.bytes()).all(fits)
 }

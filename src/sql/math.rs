@@ -7,6 +7,7 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Error, Result};
 
+use super::arithmetic::Operation::{Minus, Plus, Remainder, Times};
 use super::arithmetic::on_decimals;
 use super::decimal::Decimal;
 use super::{database, memory};
@@ -44,7 +45,7 @@ const UNARY: [(&str, Unary); 14] = [
 const BINARY: [(&str, Binary); 5] = [
     ("pow", f64::powf),
     ("power", f64::powf),
-    ("mod", |x, y| on_decimals(b'%', x, y)),
+    ("mod", |x, y| on_decimals(Remainder, x, y)),
     ("atan2", f64::atan2),
     ("log", |base, x| positive(x).log(positive(base))),
 ];
@@ -188,15 +189,15 @@ impl WindowAggregate<Sample, Option<f64>> for Percentile {
         let Some(sample) = sample.filter(|sample| !sample.values.is_empty()) else {
             return Ok(None);
         };
-        let place = on_decimals(b'*', sample.share, (sample.values.len() - 1) as f64);
+        let place = on_decimals(Times, sample.share, (sample.values.len() - 1) as f64);
         let [lower, upper] = [place.floor(), place.ceil()].map(|at| sample.sorted()[at as usize]);
         let beyond = if self.is_between {
-            on_decimals(b'%', place, 1.0)
+            on_decimals(Remainder, place, 1.0)
         } else {
             0.0
         };
-        let rise = on_decimals(b'*', on_decimals(b'-', upper, lower), beyond);
-        Ok(Some(on_decimals(b'+', lower, rise)))
+        let rise = on_decimals(Times, on_decimals(Minus, upper, lower), beyond);
+        Ok(Some(on_decimals(Plus, lower, rise)))
     }
 
     fn inverse(&self, call: &mut Context, sample: &mut Sample) -> Result<()> {

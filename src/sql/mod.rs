@@ -11,17 +11,25 @@
 //! read on. Each question goes to a new, empty database, which costs less than a page does.
 //!
 //! Numbers are the hard part. [`column`] decides which text is a number, [`sum`] and [`arithmetic`]
-//! work on decimals, and [`rewrite`] keeps numbers that must stay text in their order. [`advice`]
+//! work on decimals, and [`spelt`] keeps numbers that must stay text in their order. [`advice`]
 //! words the errors, and [`memory`] counts what a query holds. The API is behind [`Source`];
 //! nothing here sends a GET. [`filters`] finds out whether it ignores a table's filter.
 //!
 //! A model writes SQL as it would for any database. Where SQLite would quietly take that another
-//! way, [`habits`] mends it, [`dates`] or [`mismatch`] refuses it, or [`notes`] remarks on it.
+//! way, [`comparisons`] or [`habits`] mends it, [`dates`] or [`mismatch`] refuses it, or [`notes`]
+//! remarks on it. All of them see the query through these steps, and [`rewrite`] runs the mending:
+//!
+//! ```text
+//! token -> operand -> outline   -> scope
+//! words    simple     SELECTs and  what each name
+//!          values     clauses      stands for
+//! ```
 
 mod advice;
 mod answer;
 mod arithmetic;
 mod column;
+mod comparisons;
 mod database;
 mod dates;
 mod decimal;
@@ -39,10 +47,13 @@ mod memory;
 mod mismatch;
 mod notes;
 mod operand;
+mod outline;
 mod query;
 mod rewrite;
 mod rows;
 mod schema;
+mod scope;
+mod spelt;
 mod sum;
 mod table;
 mod terms;

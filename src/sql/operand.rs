@@ -4,7 +4,7 @@ use super::edits::Span;
 use super::query::{COMPARISONS, Query};
 use super::token::Kind;
 
-/// A name, a literal, a call or a part of some JSON, by the places of its tokens.
+/// An expression, by the places of its first and last token.
 #[derive(Clone, Copy)]
 pub struct Operand {
     pub start: usize,
@@ -12,16 +12,23 @@ pub struct Operand {
     pub form: Form,
 }
 
+/// What an operand is made of.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     /// Its last token is the name, after any table's.
     Name,
     Number,
     Text,
-    /// Its first token is the function's name.
+    /// Its first token is the function's name. Any `FILTER` and `OVER` are part of it.
     Call,
+    Case,
+    /// One value or a subquery, in parentheses.
+    Group,
     /// It ends in `->>` and a path.
     JsonPart,
+    /// Several operands, which give a number. Only [`Query::expression`] finds this and the next.
+    Arithmetic,
+    Other,
 }
 
 /// The keywords that may stand before a parenthesis or a sign, and are no operands.
@@ -31,38 +38,61 @@ pub const KEYWORDS: [&str; 24] = [
     "WHERE",
 ];
 
+/// The words that a parenthesis after them belongs to.
+pub const OWNERS: [&str; 4] = ["EXISTS", "FILTER", "IN", "OVER"];
+
 /// The operators that bind more tightly than a comparison.
 pub const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
 
 /// The comparisons that ask which side is greater.
 pub const ORDERINGS: [&str; 5] = ["<", "<=", ">", ">=", "BETWEEN"];
 
+/// What ends a list of columns, arguments or terms. The last is the end of the query.
+const LIST_ENDS: [&str; 8] = [
+    ")",
+    "EXCEPT",
+    "INTERSECT",
+    "LIMIT",
+    "ORDER",
+    "UNION",
+    "WHERE",
+    "",
+];
+
 impl Operand {
+    /// Its first and last token.
     pub fn span(self) -> Span {
         (self.start, self.end)
+    }
+
+    /// Whether it is one operand, and not several.
+    pub fn is_simple(self) -> bool {
+        !matches!(self.form, Form::Arithmetic | Form::Other)
     }
 }
 
 impl Query<'_> {
     /// Every operand. One that is inside another comes before it.
     pub fn operands(&self) -> Vec<Operand> {
-        let is_start = |index: &usize| !self.before(*index, 1).is_any(&[".", "->", "->>", "AS"]);
-        let starts = (0..self.tokens.len()).filter(is_start).rev();
+        let starts = (0..self.tokens.len()).rev();
         starts.filter_map(|it| self.operand_at(it)).collect()
     }
 
     /// The operand whose first token is at `start`.
     pub fn operand_at(&self, start: usize) -> Option<Operand> {
-        let token = self.at(start);
+        let (token, before) = (self.at(start), self.before(start, 1));
         let (mut end, mut form) = match token.kind {
+            _ if before.is_any(&[".", "->", "->>", "AS", "COLLATE", "OVER"]) => return None,
             Kind::Number => (start, Form::Number),
             Kind::Text => (start, Form::Text),
             _ if token.is("-") && self.at(start + 1).kind == Kind::Number => {
                 (start + 1, Form::Number)
             }
+            _ if self.starts_group(start) => (self.closing(start), Form::Group),
             Kind::Symbol => return None,
-            _ if token.is_any(&KEYWORDS) => return None,
-            _ if self.at(start + 1).is("(") => (self.closing(start + 1), Form::Call),
+            _ if token.is("CASE") => (*self.words_of_case(start).last()?, Form::Case),
+            _ if token.is_any(&KEYWORDS) || self.ends_case(start) => return None,
+            _ if self.at(start + 1).is("(") => (self.end_of_call(start)?, Form::Call),
             _ if self.at(start + 1).is(".") => (start + 2, Form::Name),
             _ => (start, Form::Name),
         };
@@ -74,32 +104,77 @@ impl Query<'_> {
         Some(Operand { start, end, form })
     }
 
-    /// The parenthesis that closes the one at `open`, or the last token.
-    pub fn closing(&self, open: usize) -> usize {
-        let mut depth = 0;
-        let closes = |index: &usize| {
-            depth += i32::from(self.at(*index).is("(")) - i32::from(self.at(*index).is(")"));
-            depth == 0
+    /// Some tokens as one operand, even where they are several.
+    pub fn expression(&self, (start, end): Span) -> Operand {
+        let form = match self.operand_at(start) {
+            Some(first) if first.end == end => first.form,
+            Some(first) if self.at(first.end + 1).is_any(&ARITHMETIC) => Form::Arithmetic,
+            _ if self.at(start).is("-") => Form::Arithmetic,
+            _ => Form::Other,
         };
-        let last = self.tokens.len() - 1;
-        (open..last).find(closes).unwrap_or(last)
+        Operand { start, end, form }
     }
 
-    /// The last token of a call whose arguments end at `end`, after any `FILTER` and `OVER`.
-    pub fn end_of_call(&self, mut end: usize) -> usize {
+    /// Whether a value must come here, and no operator or alias can.
+    pub fn expects_value(&self, index: usize) -> bool {
+        let before = self.before(index, 1);
+        before.is_any(&KEYWORDS) || (before.kind == Kind::Symbol && !before.is(")"))
+    }
+
+    fn starts_group(&self, index: usize) -> bool {
+        self.at(index).is("(")
+            && self.expects_value(index)
+            && !self.before(index, 1).is_any(&OWNERS)
+            && self.items(index + 1).len() == 1
+    }
+
+    /// The place after the token at `index`, or after all that it opens.
+    pub fn after_group(&self, index: usize) -> usize {
+        match self.at(index).is("(") {
+            true => self.closing(index) + 1,
+            false => index + 1,
+        }
+    }
+
+    /// The last token of the call of the name at `name`, after any `FILTER` and `OVER`. Neither
+    /// `WITH name(a) AS (...)` nor `x LIKE (...)` is a call.
+    pub fn end_of_call(&self, name: usize) -> Option<usize> {
+        let mut end = self.closing(name + 1);
+        let is_table =
+            self.at(end + 1).is("AS") && self.at(end + 2).is_any(&["(", "MATERIALIZED", "NOT"]);
         while self.at(end + 1).is_any(&["FILTER", "OVER"]) && end + 2 < self.tokens.len() {
             end = self.after_group(end + 2) - 1;
         }
-        end
+        (!is_table && !self.at(name).is_any(&["GLOB", "LIKE"])).then_some(end)
     }
 
-    /// The first and last token of each item of the list that starts at `start`. It ends at a
-    /// closing parenthesis, `FROM` or `LIMIT`.
-    pub fn items(&self, start: usize) -> Vec<(usize, usize)> {
+    /// The places of each `WHEN`, `THEN` and `ELSE` of the `CASE` at `start`, and last of its `END`.
+    pub fn words_of_case(&self, start: usize) -> Vec<usize> {
+        let (mut words, mut depth) = (Vec::new(), 0);
+        for index in start..self.tokens.len() {
+            let (token, is_end) = (self.at(index), self.ends_case(index));
+            if depth == 1 && (is_end || token.is_any(&["WHEN", "THEN", "ELSE"])) {
+                words.push(index);
+            }
+            depth += i32::from(token.is("CASE")) - i32::from(is_end);
+            if depth == 0 {
+                return words;
+            }
+        }
+        Vec::new()
+    }
+
+    /// A column may be named `end`, too.
+    fn ends_case(&self, index: usize) -> bool {
+        self.at(index).is("END") && !self.expects_value(index)
+    }
+
+    /// The items of the list that starts at `start`.
+    pub fn items(&self, start: usize) -> Vec<Span> {
         let (mut items, mut first, mut index) = (Vec::new(), start, start);
         loop {
             let token = self.at(index);
-            let is_end = token.is_any(&[")", "", "UNION", "LIMIT"])
+            let is_end = token.is_any(&LIST_ENDS)
                 || (token.is("FROM") && !self.before(index, 1).is("DISTINCT"));
             if (is_end || token.is(",")) && index > first {
                 items.push((first, index - 1));
@@ -110,13 +185,6 @@ impl Query<'_> {
             }
             index = self.after_group(index);
         }
-    }
-
-    /// The name that the query gives to the expression that ends at `end`, in lower case.
-    pub fn alias_after(&self, end: usize) -> Option<String> {
-        let alias = end + 1 + usize::from(self.at(end + 1).is("AS"));
-        let name = self.at(alias).name()?.to_ascii_lowercase();
-        self.at(alias + 1).is_any(&[",", "FROM"]).then_some(name)
     }
 
     /// The columns that the outermost `GROUP BY` and `ORDER BY` name by number, counted from 0.
@@ -134,67 +202,53 @@ impl Query<'_> {
         positions
     }
 
-    /// The operands that `ORDER BY`, `max` or `min` puts in order, and those that such a one names
-    /// by an alias or a number.
+    /// The operands that `ORDER BY`, `max` or `min` puts in order.
     pub fn sorted_operands(&self) -> Vec<Operand> {
-        let (mut sorted, operands) = (Vec::new(), self.operands());
+        let mut sorted = Vec::new();
         for (index, token) in self.tokens.iter().enumerate() {
-            let is_order = token.is("ORDER");
-            if is_order || (token.is_any(&["max", "min"]) && self.at(index + 1).is("(")) {
+            if token.is("ORDER") || (token.is_any(&["max", "min"]) && self.at(index + 1).is("(")) {
                 for (start, _) in self.items(index + 2) {
-                    let position = self.at(start).text.parse().ok().filter(|_| is_order);
-                    let column = position.and_then(|it| self.selected(index, it));
-                    sorted.extend(self.operand_at(column.unwrap_or(start)));
+                    sorted.extend(self.operand_at(start).filter(|it| self.stands_alone(*it)));
                 }
             }
         }
-        let names = sorted.iter().filter(|it| it.form == Form::Name);
-        let names = names.filter_map(|it| Some(self.at(it.end).name()?.to_ascii_lowercase()));
-        let names: Vec<_> = names.collect();
-        let is_named = |it: &Operand| {
-            self.alias_after(it.end)
-                .is_some_and(|it| names.contains(&it))
-        };
-        sorted.extend(operands.into_iter().filter(is_named));
-        sorted.retain(|it| self.stands_alone(*it));
         sorted
-    }
-
-    /// Where a column of the `SELECT` around `index` starts, counted from 1.
-    fn selected(&self, index: usize, position: usize) -> Option<usize> {
-        let mut depth = 0;
-        let select = (0..index).rfind(|it| {
-            depth += i32::from(self.at(*it).is(")")) - i32::from(self.at(*it).is("("));
-            depth <= 0 && self.at(*it).is("SELECT")
-        })?;
-        let columns = self.items(self.first_column(select));
-        let columns = columns.get(..position).filter(|_| depth == 0)?;
-        let has_star = columns.iter().any(|it| self.at(it.1).is("*"));
-        Some(columns.last().filter(|_| !has_star)?.0)
     }
 
     /// Where the first column of the `SELECT` at `select` starts.
     pub fn first_column(&self, select: usize) -> usize {
-        select + 1 + usize::from(self.at(select + 1).is("DISTINCT"))
+        select + 1 + usize::from(self.at(select + 1).is_any(&["ALL", "DISTINCT"]))
+    }
+
+    /// The place of the operator after an operand, past any `NOT`.
+    pub fn operator_after(&self, left: Operand) -> usize {
+        left.end + 1 + usize::from(self.at(left.end + 1).is("NOT"))
     }
 
     /// Whether it is the left side of one of [`ORDERINGS`].
     pub fn is_ranked(&self, left: Operand) -> bool {
-        let operator = left.end + 1 + usize::from(self.at(left.end + 1).is("NOT"));
-        self.at(operator).is_any(&ORDERINGS)
-    }
-
-    /// The place after the token at `index`, or after all that it opens.
-    fn after_group(&self, index: usize) -> usize {
-        match self.at(index).is("(") {
-            true => self.closing(index) + 1,
-            false => index + 1,
-        }
+        self.at(self.operator_after(left)).is_any(&ORDERINGS)
     }
 
     /// Whether it is a call of one of these functions.
     pub fn calls(&self, operand: Operand, functions: &[&str]) -> bool {
         operand.form == Form::Call && self.at(operand.start).is_any(functions)
+    }
+
+    /// Its arguments if it is a call of one of these functions, and else none.
+    pub fn arguments(&self, operand: Operand, functions: &[&str]) -> Vec<Span> {
+        match self.calls(operand, functions) {
+            true => self.items(operand.start + 2),
+            false => Vec::new(),
+        }
+    }
+
+    /// The place of the type's first word, if it is a `CAST`.
+    pub fn cast_type(&self, operand: Operand) -> Option<usize> {
+        let inside = self
+            .calls(operand, &["CAST"])
+            .then_some(operand.start..operand.end);
+        Some(inside?.rfind(|it| self.at(*it).is("AS"))? + 1)
     }
 
     /// A string's text without its quotes, or nothing for any other operand.
@@ -205,55 +259,65 @@ impl Query<'_> {
         }
     }
 
-    /// Whether it is added, multiplied or the like, so that a number is made of it.
-    pub fn is_in_arithmetic(&self, operand: Operand) -> bool {
-        self.at(operand.end + 1).is_any(&ARITHMETIC)
-            || self.before(operand.start, 1).is_any(&ARITHMETIC)
+    /// The last key of the path with which it takes a value out of some JSON, if that is a word.
+    pub fn json_key(&self, operand: Operand) -> Option<&str> {
+        let path = match operand.form {
+            Form::JsonPart => self.at(operand.end),
+            _ if self.calls(operand, &["json_extract"]) => self.at(operand.end - 1),
+            _ => return None,
+        };
+        let key = path.text.trim_matches('\'').rsplit('.').next()?;
+        let is_word = key
+            .bytes()
+            .all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        (path.kind == Kind::Text && is_word).then_some(key)
+    }
+
+    /// Whether one of these operators is just before or after it.
+    pub fn is_beside(&self, operand: Operand, operators: &[&str]) -> bool {
+        self.before(operand.start, 1).is_any(operators)
+            || self.at(operand.end + 1).is_any(operators)
     }
 
     /// Whether no operator takes it before a comparison does.
     pub fn stands_alone(&self, operand: Operand) -> bool {
-        let sides = [self.before(operand.start, 1), self.at(operand.end + 1)];
-        !self.is_in_arithmetic(operand) && !sides.iter().any(|it| it.is("||"))
+        !self.is_beside(operand, &ARITHMETIC) && !self.is_beside(operand, &["||"])
     }
 
     /// Each comparison, as its left operand and the first operand of a right side. `IN`,
-    /// `BETWEEN` and `CASE x WHEN` have several. A subquery stands for its first column.
+    /// `BETWEEN` and `CASE x WHEN` have several. After `IN`, a subquery stands for its column.
     pub fn comparisons(&self) -> Vec<(Operand, Operand)> {
         let mut pairs = Vec::new();
         for left in self.operands() {
-            let starts = self.right_sides(left).into_iter().map(|start| {
-                match self.at(start).is("(") && self.at(start + 1).is("SELECT") {
-                    true => self.first_column(start + 1),
-                    false => start,
-                }
-            });
-            pairs.extend(starts.filter_map(|start| Some((left, self.operand_at(start)?))));
+            for start in self.right_sides(left) {
+                pairs.extend(self.operand_at(start).map(|right| (left, right)));
+            }
         }
         pairs
     }
 
     fn right_sides(&self, left: Operand) -> Vec<usize> {
-        let place = left.end + 1 + usize::from(self.at(left.end + 1).is("NOT"));
+        let place = self.operator_after(left);
         let (operator, next) = (self.at(place), place + 1);
-        if operator.is("IN") && self.at(next).is("(") && !self.at(next + 1).is("SELECT") {
-            self.items(next + 1).iter().map(|item| item.0).collect()
+        let mut starts = Vec::new();
+        if operator.is("IN") && self.at(next + 1).is("SELECT") {
+            starts.push(self.first_column(next + 1));
+        } else if operator.is("IN") && self.at(next).is("(") {
+            starts.extend(self.items(next + 1).iter().map(|item| item.0));
         } else if operator.is("BETWEEN") {
             let lower = self.operand_at(next);
-            let upper = lower.filter(|it| self.at(it.end + 1).is("AND"));
-            [next]
-                .into_iter()
-                .chain(upper.map(|it| it.end + 2))
-                .collect()
+            let lower = lower.filter(|it| self.at(it.end + 1).is("AND"));
+            starts.push(next);
+            starts.extend(lower.map(|it| it.end + 2));
         } else if operator.is("IS") {
-            vec![next + usize::from(self.at(next).is("NOT"))]
-        } else if operator.is_any(&COMPARISONS)
-            || (operator.is("IN") && self.at(next).is("("))
-            || (operator.is("WHEN") && self.before(left.start, 1).is("CASE"))
-        {
-            vec![next]
-        } else {
-            Vec::new()
+            starts.push(next + usize::from(self.at(next).is("NOT")));
+        } else if operator.is_any(&COMPARISONS) {
+            starts.push(next);
+        } else if operator.is("WHEN") && self.before(left.start, 1).is("CASE") {
+            for word in self.words_of_case(left.start - 1) {
+                starts.extend(self.at(word).is("WHEN").then_some(word + 1));
+            }
         }
+        starts
     }
 }

@@ -8,7 +8,7 @@ use super::token::{self, Kind, Token};
 const MAX_BYTES: usize = 30_000;
 
 /// SQLite recurses once for each `SELECT` that reads another, and the stack is small.
-const MAX_SELECTS: usize = 100;
+pub const MAX_SELECTS: usize = 100;
 
 /// With any of these, a later row can change or displace an earlier row of the answer.
 const NEED_EVERY_ROW: [&str; 9] = [
@@ -27,6 +27,8 @@ const NEED_EVERY_ROW: [&str; 9] = [
 pub struct Query<'a> {
     pub sql: &'a str,
     pub tokens: Vec<Token<'a>>,
+    /// For each opening parenthesis, the place of the one that closes it.
+    closings: Vec<usize>,
 }
 
 impl<'a> Query<'a> {
@@ -42,7 +44,11 @@ impl<'a> Query<'a> {
         }
         let mut tokens = token::split(sql);
         while tokens.pop_if(|token| token.is(";")).is_some() {}
-        let query = Query { sql, tokens };
+        let query = Query {
+            sql,
+            closings: closings(&tokens),
+            tokens,
+        };
         if !query.at(0).is_any(&["SELECT", "WITH", "VALUES"]) {
             return Err(ONLY_SELECT.into());
         }
@@ -69,6 +75,11 @@ impl<'a> Query<'a> {
     /// The token `distance` before the one at `index`, or [`Token::EDGE`].
     pub fn before(&self, index: usize, distance: usize) -> Token<'a> {
         self.at(index.wrapping_sub(distance))
+    }
+
+    /// The parenthesis that closes the one at `open`, or the last token.
+    pub fn closing(&self, open: usize) -> usize {
+        self.closings[open]
     }
 
     /// How often a keyword or symbol occurs.
@@ -111,10 +122,7 @@ impl<'a> Query<'a> {
     /// The number after `LIMIT`, if the first rows of `table` that pass are a right answer. An
     /// aggregate is not seen here: it shows by giving a row when the table has none.
     pub fn limit_of_plain_scan(&self, table: &str) -> Option<usize> {
-        let names_table = |index: &usize| {
-            let name = self.at(*index).name();
-            name.is_some_and(|name| name.eq_ignore_ascii_case(table)) && !self.at(index + 1).is(".")
-        };
+        let names_table = |it: &usize| self.at(*it).names(table) && !self.at(it + 1).is(".");
         let is_plain = self.count("SELECT") == 1
             && NEED_EVERY_ROW.iter().all(|word| self.count(word) == 0)
             && (0..self.tokens.len()).filter(names_table).count() == 1;
@@ -159,6 +167,19 @@ impl<'a> Query<'a> {
             parts,
         }
     }
+}
+
+fn closings(tokens: &[Token]) -> Vec<usize> {
+    let mut closings = vec![tokens.len().saturating_sub(1); tokens.len()];
+    let mut open = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
+        if token.is("(") {
+            open.push(index);
+        } else if let Some(start) = open.pop_if(|_| token.is(")")) {
+            closings[start] = index;
+        }
+    }
+    closings
 }
 
 /// The error for any other statement.

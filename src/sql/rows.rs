@@ -160,10 +160,13 @@ impl<'a> Rows<'a> {
         Ok(())
     }
 
-    /// Whether this text is in the JSON of any value.
-    pub fn mention(&self, text: &str) -> bool {
+    /// Whether `text` is in the JSON of any value, at a place where what follows passes `test`.
+    pub fn mention(&self, text: &str, test: fn(&str) -> bool) -> bool {
         let mut blocks = self.store.full.iter().chain([&self.store.last]);
-        blocks.any(|block| block.0.contains(text))
+        blocks.any(|Block(values)| {
+            let mut places = values.match_indices(text);
+            places.any(|(place, _)| test(&values[place + text.len()..]))
+        })
     }
 
     /// Gives every row to SQLite.

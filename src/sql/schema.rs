@@ -8,10 +8,10 @@ use rusqlite::Statement;
 use super::column::Type;
 use super::database::{Database, Deadline, Problem};
 use super::fields::Wanted;
-use super::operand::{Form, Operand};
 use super::query::Query;
+use super::scope::Scope;
 use super::table::Table;
-use super::token::quoted;
+use super::token::{Token, quoted};
 use super::{advice, dates, mismatch};
 
 /// SQLite has no hidden columns, so two more columns enclose those that `*` must not show, and the
@@ -22,6 +22,8 @@ pub const HIDDEN_TO: &str = "(hidden to";
 /// The tables of one query.
 pub struct Schema {
     pub tables: Vec<Layout>,
+    /// The keys that the query takes out of JSON, and that hold numbers both with and without quotes.
+    pub mixed_keys: BTreeSet<String>,
     has_star: bool,
 }
 
@@ -53,7 +55,7 @@ pub struct Declared {
     /// Whether it has amounts or dates in a form that cannot be put in order.
     pub is_formatted: bool,
     /// The digits after the point with which the API wrote its numbers, if some were padded.
-    scale: Option<usize>,
+    pub scale: Option<usize>,
     is_nested: bool,
 }
 
@@ -71,6 +73,7 @@ impl Schema {
             .map(|it| Layout::of(it, &tables[it.table], wanted));
         Ok(Schema {
             tables: layouts.collect::<Result<_, _>>()?,
+            mixed_keys: BTreeSet::new(),
             has_star: wanted.every_field,
         })
     }
@@ -90,8 +93,10 @@ impl Schema {
         loop {
             let database = self.create(deadline)?;
             let Err(problem) = database.check(query.sql) else {
-                dates::check(query, self, &database)?;
-                return mismatch::find(query, self).map_or(Ok(()), |it| Err(Problem::Final(it)));
+                self.find_mixed_keys(query, tables);
+                let scope = Scope::of(query, self);
+                dates::check(&scope, &database)?;
+                return mismatch::find(&scope).map_or(Ok(()), |it| Err(Problem::Final(it)));
             };
             let is_mended = match &problem {
                 Problem::NoColumn(name) => {
@@ -107,6 +112,26 @@ impl Schema {
             };
             if !is_mended {
                 return Err(problem);
+            }
+        }
+    }
+
+    fn find_mixed_keys(&mut self, query: &Query, tables: &[Table]) {
+        let is_number = |json: &str| json.starts_with(|it: char| it == '-' || it.is_ascii_digit());
+        let mut seen = BTreeSet::new();
+        for operand in query.operands() {
+            let Some(key) = query
+                .json_key(operand)
+                .filter(|it| seen.insert(it.to_string()))
+            else {
+                continue;
+            };
+            let is_followed_by = |quote| {
+                let start = ["\"", key, "\":", quote].concat();
+                tables.iter().any(|it| it.rows.mention(&start, is_number))
+            };
+            if is_followed_by("") && is_followed_by("\"") {
+                self.mixed_keys.insert(key.into());
             }
         }
     }
@@ -152,35 +177,16 @@ impl Schema {
         }
     }
 
-    /// Whether an operand names a column, and every column of that name passes `test`.
-    pub fn names(&self, query: &Query, operand: Operand, test: impl Fn(&Declared) -> bool) -> bool {
-        let name = query.at(operand.end).name();
-        let Some(name) = name.filter(|_| operand.form == Form::Name) else {
-            return false;
-        };
-        let columns = self.tables.iter().flat_map(|layout| &layout.columns);
-        let mut named = columns
-            .filter(|it| it.name.eq_ignore_ascii_case(&name))
-            .peekable();
-        named.peek().is_some() && named.all(test)
+    /// The column that two names mean.
+    pub fn column(&self, table: Token, column: Token) -> Option<&Declared> {
+        let layout = self.tables.iter().find(|it| table.names(&it.name))?;
+        layout.columns.iter().find(|it| column.names(&it.name))
     }
 
-    /// The digits after the point that the API gave the column which an operand names.
-    pub fn scale_of(&self, query: &Query, operand: Operand) -> Option<usize> {
-        let columns = self.tables.iter().flat_map(|layout| &layout.columns);
-        let mut scales = columns.filter_map(|column| column.scale);
-        scales.find(|scale| self.names(query, operand, |it| it.scale == Some(*scale)))
-    }
-
-    /// The type of every column.
-    pub fn types(&self) -> impl Iterator<Item = Type> {
-        self.tables.iter().flat_map(Layout::types)
-    }
-
-    /// The types of the columns of this name, in any table.
-    pub fn types_of(&self, name: &str) -> impl Iterator<Item = Type> {
-        let columns = self.tables.iter().flat_map(|layout| &layout.columns);
-        columns.filter_map(|it| it.name.eq_ignore_ascii_case(name).then_some(it.kind))
+    /// Whether any column, or any of this name, keeps numbers as text.
+    pub fn has_spelt(&self, name: Option<Token>) -> bool {
+        let mut columns = self.tables.iter().flat_map(|layout| &layout.columns);
+        columns.any(|it| it.kind.is_spelt() && name.is_none_or(|name| name.names(&it.name)))
     }
 }
 
@@ -253,11 +259,6 @@ impl Layout {
         is_new
     }
 
-    /// The types of its columns.
-    pub fn types(&self) -> impl Iterator<Item = Type> {
-        self.columns.iter().map(|column| column.kind)
-    }
-
     fn definition(&self, has_star: bool) -> String {
         let declare = |column: &Declared| {
             // The answer reads the scale back from the declared type.
@@ -300,6 +301,11 @@ impl Layout {
 }
 
 impl Declared {
+    /// Whether it holds SQLite's own numbers.
+    pub fn has_numbers(&self) -> bool {
+        self.kind.is_number()
+    }
+
     /// Whether its values are all dates, with or without times of day.
     pub fn has_dates(&self) -> bool {
         self.has_days || self.has_times

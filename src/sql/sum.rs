@@ -8,7 +8,7 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Result};
 
-use super::arithmetic::{not_a_number, on_decimals, units};
+use super::arithmetic::{Operation, not_a_number, on_decimals, units};
 use super::database::Losses;
 use super::decimal::{DOUBLE_DIGITS, Decimal, Total};
 
@@ -144,9 +144,11 @@ impl Function {
         match (self, terms.filter(|terms| terms.count > 0)) {
             (Function::Total, terms) => Value::Real(terms.map_or(0.0, Terms::to_double)),
             (_, None) => Value::Null,
-            (Function::Average, Some(terms)) => {
-                Value::Real(on_decimals(b'/', terms.to_double(), terms.count as f64))
-            }
+            (Function::Average, Some(terms)) => Value::Real(on_decimals(
+                Operation::Divided,
+                terms.to_double(),
+                terms.count as f64,
+            )),
             (Function::SumAsText, Some(terms)) if terms.rounded == 0 => terms.to_text().into(),
             (Function::SumAsText, Some(terms)) => terms.to_double().to_string().into(),
             (Function::Sum(losses), Some(terms)) => match terms.to_integer() {

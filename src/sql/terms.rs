@@ -1,10 +1,11 @@
 //! Finds a query's sums and products, and puts the functions of [`super::arithmetic`] in place of
 //! their operators. What it cannot take apart is left to SQLite.
 
-use super::arithmetic::OPERATORS;
+use super::arithmetic::{OPERATORS, QUOTIENT};
 use super::edits::{Edits, Span};
-use super::operand::{ARITHMETIC, KEYWORDS};
+use super::operand::{ARITHMETIC, KEYWORDS, OWNERS};
 use super::query::Query;
+use super::scope::Scope;
 use super::token::Kind;
 
 const SIGNS: [&str; 3] = ["+", "-", "~"];
@@ -12,26 +13,32 @@ const SIGNS: [&str; 3] = ["+", "-", "~"];
 /// The operators that bind more tightly than `*`.
 const TIGHTER: [&str; 3] = ["||", "->", "->>"];
 
-/// The words that a parenthesis after them belongs to.
-const OWNERS: [&str; 4] = ["EXISTS", "FILTER", "IN", "OVER"];
-
 /// Turns `a - b * c` into `minus(a, times(b, c))`.
-pub fn replace_operators(query: &Query, edits: &mut Edits) {
+pub fn replace_operators(scope: &Scope, edits: &mut Edits) {
+    let query = scope.query;
     for index in (0..query.tokens.len()).filter(|index| may_start_at(query, *index)) {
-        if let Some(terms) = terms(query, index) {
-            replace(query, &terms, edits);
+        if let Some(terms) = terms(query, index).filter(|it| !may_bound_frame(query, it)) {
+            replace(scope, &terms, edits);
         }
     }
 }
 
+/// A window's frame takes `1.0 / 24` or `(1 + 1)`, and no call.
+fn may_bound_frame(query: &Query, terms: &[Span]) -> bool {
+    let after = query.at(terms[terms.len() - 1].1 + 1);
+    after.is_any(&["PRECEDING", "FOLLOWING"])
+        || terms
+            .iter()
+            .all(|it| it.0 == it.1 && is_integer(query, it.0))
+}
+
+fn is_integer(query: &Query, index: usize) -> bool {
+    query.at(index).text.parse::<i64>().is_ok()
+}
+
 /// `terms` have one operator between any two.
-fn replace(query: &Query, terms: &[Span], edits: &mut Edits) {
-    let is_integer =
-        |&(start, end): &Span| start == end && query.at(start).text.parse::<i64>().is_ok();
-    // A window's frame takes `1 + 1`, and no call.
-    if terms.iter().all(is_integer) {
-        return;
-    }
+fn replace(scope: &Scope, terms: &[Span], edits: &mut Edits) {
+    let query = scope.query;
     let is_factor = |start: usize| query.before(start, 1).is_any(&["*", "/", "%"]);
     let mut product_start = terms[0].0;
     for (position, &(start, end)) in terms.iter().enumerate().skip(1) {
@@ -46,22 +53,41 @@ fn replace(query: &Query, terms: &[Span], edits: &mut Edits) {
         };
         let operator = query.before(start, 1);
         for (_, function) in OPERATORS.iter().filter(|it| operator.is(it.0)) {
+            let is_whole = operator.is("/") && is_meant_whole(scope, start - 1);
             edits.texts[start - 1] = ",".into();
-            edits.call(span, function, "");
+            edits.call(span, if is_whole { QUOTIENT } else { function }, "");
         }
     }
+}
+
+/// Whether the division at `slash` is written so as to drop its fraction, and needs no note.
+fn is_meant_whole(scope: &Scope, slash: usize) -> bool {
+    let (query, divisor) = (scope.query, scope.query.at(slash + 1).text);
+    let is_pair = |index, sign| query.at(index).is(sign) && query.at(index + 1).is(divisor);
+    // As in `n / 10 * 10`, or `n / 60` beside `n % 60`.
+    let has_counterpart =
+        is_pair(slash + 2, "*") || (0..query.tokens.len()).any(|index| is_pair(index, "%"));
+    // As in `(month + 2) / 3`.
+    let is_shifted = query.before(slash, 1).is(")")
+        && is_integer(query, slash.wrapping_sub(2))
+        && query.before(slash, 3).is_any(&["+", "-"]);
+    let is_cut = query.at(slash + 2).is("AS") && query.at(slash + 3).is_any(&["INT", "INTEGER"]);
+    // The word before the parenthesis that it is in, as in `OFFSET (SELECT count(*) / 2 ...)`.
+    let clause = scope.outline.places[slash].clause;
+    let around = query.before(clause, 1 + usize::from(query.at(clause).is("SELECT")));
+    is_integer(query, slash + 1)
+        && (has_counterpart
+            || is_shifted
+            || is_cut
+            || around.is_any(&["floor", "OFFSET"])
+            || query.at(slash + 3).is("'unixepoch'"))
 }
 
 /// Whether a value must come here, and nothing before it binds it.
 fn may_start_at(query: &Query, index: usize) -> bool {
     let binders = [&ARITHMETIC[..], &TIGHTER, &OWNERS, &["~", "."]];
     let before = query.before(index, 1);
-    expects_value(query, index) && !binders.iter().any(|it| before.is_any(it))
-}
-
-fn expects_value(query: &Query, index: usize) -> bool {
-    let before = query.before(index, 1);
-    before.is_any(&KEYWORDS) || (before.kind == Kind::Symbol && !before.is(")"))
+    query.expects_value(index) && !binders.iter().any(|it| before.is_any(it))
 }
 
 fn terms(query: &Query, mut start: usize) -> Option<Vec<Span>> {
@@ -98,23 +124,12 @@ fn end_of_value(query: &Query, start: usize) -> Option<usize> {
     if token.is("(") {
         Some(query.closing(start))
     } else if token.is("CASE") {
-        end_of_case(query, start)
+        query.words_of_case(start).pop()
     } else if token.kind == Kind::Symbol || (token.is_any(&KEYWORDS) && !token.is("EXISTS")) {
         None
     } else if query.at(start + 1).is("(") {
-        Some(query.end_of_call(query.closing(start + 1)))
+        query.end_of_call(start)
     } else {
         (start..).step_by(2).find(|end| !query.at(end + 1).is("."))
     }
-}
-
-/// A column may be named `end`, too.
-fn end_of_case(query: &Query, start: usize) -> Option<usize> {
-    let mut depth = 0;
-    (start..query.tokens.len()).find(|&index| {
-        let token = query.at(index);
-        depth += i32::from(token.is("CASE"));
-        depth -= i32::from(token.is("END") && !expects_value(query, index));
-        depth == 0
-    })
 }

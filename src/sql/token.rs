@@ -46,6 +46,11 @@ impl<'a> Token<'a> {
         texts.iter().any(|text| self.is(text))
     }
 
+    /// Whether it spells this name, with or without quotes and in any letter case.
+    pub fn names(&self, name: &str) -> bool {
+        self.name().is_some_and(|it| it.eq_ignore_ascii_case(name))
+    }
+
     /// The name that it spells, if it can be one.
     pub fn name(&self) -> Option<Cow<'a, str>> {
         match self.kind {

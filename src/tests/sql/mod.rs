@@ -7,6 +7,7 @@ mod guards;
 mod habits;
 mod math;
 mod messy;
+mod names;
 mod numbers;
 mod tables;
 

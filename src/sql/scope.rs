@@ -1,0 +1,287 @@
+//! What each name in a query stands for. One name may be a column of two tables and an alias as
+//! well, and what is right for one of them is wrong for the next.
+
+use super::operand::{ARITHMETIC, Form, Operand};
+use super::outline::{Outline, Select};
+use super::query::{MAX_SELECTS, Query};
+use super::schema::{Declared, Schema};
+
+/// The functions that give a number, whatever they are given.
+const GIVE_NUMBERS: [&str; 8] = [
+    "abs",
+    "avg",
+    "count",
+    "julianday",
+    "length",
+    "round",
+    "sum",
+    "total",
+];
+
+/// The functions that give a number if their first argument is one.
+const KEEP_NUMBERS: [&str; 4] = ["coalesce", "ifnull", "max", "min"];
+
+/// The types of a `CAST` that give a number.
+pub const NUMBER_TYPES: [&str; 8] = [
+    "BIGINT", "DECIMAL", "DOUBLE", "FLOAT", "INT", "INTEGER", "NUMERIC", "REAL",
+];
+
+/// A query that SQLite has accepted, with the tables that it reads.
+pub struct Scope<'a> {
+    pub query: &'a Query<'a>,
+    pub schema: &'a Schema,
+    pub outline: Outline,
+    /// Every operand. One that is inside another comes before it.
+    pub operands: Vec<Operand>,
+    /// Their origins, each in the place of the operand's first token.
+    origins: Vec<Option<Origin<'a>>>,
+}
+
+/// Where an operand's value comes from.
+#[derive(Clone, Copy)]
+enum Origin<'a> {
+    Column(&'a Declared),
+    /// It is the `value` of `json_each`.
+    Item,
+    /// What an alias names, what a parenthesis holds, or what `max` or `min` chooses among.
+    Operand(Operand),
+}
+
+/// The search for one name.
+struct Search<'s, 'a> {
+    scope: &'s Scope<'a>,
+    name: usize,
+    /// One bit for each subquery that has been searched, however often it is read.
+    seen: u128,
+}
+
+const _: () = assert!(MAX_SELECTS <= u128::BITS as usize);
+
+impl<'a> Scope<'a> {
+    /// Looks every name up.
+    pub fn of(query: &'a Query<'a>, schema: &'a Schema) -> Self {
+        let mut scope = Scope {
+            query,
+            schema,
+            outline: Outline::of(query),
+            operands: query.operands(),
+            origins: Vec::new(),
+        };
+        for start in 0..query.tokens.len() {
+            let origin = query.operand_at(start).and_then(|it| scope.find_origin(it));
+            scope.origins.push(origin);
+        }
+        scope
+    }
+
+    fn find_origin(&self, operand: Operand) -> Option<Origin<'a>> {
+        let (query, start) = (self.query, operand.start);
+        let inner = match operand.form {
+            Form::Name => match self.sorted_result(operand) {
+                None => return self.look_up(operand),
+                result => result,
+            },
+            Form::Number => self.sorted_result(operand),
+            Form::Group => match self.outline.first_in(Some(start)) {
+                Some(select) => Some(self.outline.selects[select].columns.first()?.value),
+                None => Some(query.expression((start + 1, operand.end - 1))),
+            },
+            _ => match query.arguments(operand, &["max", "min"])[..] {
+                [only] => Some(query.expression(only)),
+                _ => None,
+            },
+        };
+        inner.map(Origin::Operand)
+    }
+
+    /// The result that a term of `ORDER BY` means by its name or number. Only here does an alias
+    /// come before a table's column.
+    fn sorted_result(&self, term: Operand) -> Option<Operand> {
+        let (query, selects) = (self.query, &self.outline.selects);
+        let is_whole = term.start == term.end
+            && query.before(term.start, 1).is_any(&["BY", ","])
+            && query.stands_alone(term);
+        let arm = self.select_with(term, "ORDER").filter(|_| is_whole)?;
+        let select = &selects[self.outline.first_in(arm.parenthesis)?];
+        let Ok(number) = query.at(term.end).text.parse::<usize>() else {
+            return self.result_named(select, term.end);
+        };
+        let columns = select.columns.get(..number)?;
+        let has_star = columns.iter().any(|it| query.at(it.value.end).is("*"));
+        Some(columns.last().filter(|_| !has_star)?.value)
+    }
+
+    /// The `SELECT` of an operand that stands in this clause of it, and in no parenthesis.
+    pub fn select_with(&self, operand: Operand, clause: &str) -> Option<&Select> {
+        let place = self.outline.places[operand.start];
+        let select = place
+            .select
+            .filter(|_| self.query.at(place.clause).is(clause))?;
+        Some(&self.outline.selects[select])
+    }
+
+    /// The column of a `SELECT` that has the name at `name`.
+    pub fn result_named(&self, select: &Select, name: usize) -> Option<Operand> {
+        let mut columns = select.columns.iter();
+        Some(columns.find(|it| self.is_same(it.name, name))?.value)
+    }
+
+    fn is_same(&self, one: Option<usize>, other: usize) -> bool {
+        let name = one.and_then(|it| self.query.at(it).name());
+        name.is_some_and(|name| self.query.at(other).names(&name))
+    }
+
+    /// As SQLite does, it tries what the `SELECT` reads, then its aliases, then the one around it.
+    fn look_up(&self, operand: Operand) -> Option<Origin<'a>> {
+        let table = (operand.start < operand.end).then_some(operand.start);
+        let mut search = Search {
+            scope: self,
+            name: operand.end,
+            seen: 0,
+        };
+        let mut position = self.outline.places[operand.start].select?;
+        loop {
+            let select = &self.outline.selects[position];
+            let alias = self.result_named(select, operand.end);
+            // One result cannot use the alias of another.
+            let is_after_results = select.columns.last()?.value.end < operand.start;
+            let alias = alias.filter(|_| table.is_none() && is_after_results);
+            let found = search.in_sources(select, table);
+            if let Some(origin) = found.or(alias.map(Origin::Operand)) {
+                return Some(origin);
+            }
+            position = self.outline.around(position)?;
+        }
+    }
+
+    fn origin(&self, operand: Operand) -> Option<Origin<'a>> {
+        self.origins[operand.start].filter(|_| operand.is_simple())
+    }
+
+    /// What an operand stands for, one step back.
+    pub fn source(&self, operand: Operand) -> Option<Operand> {
+        match self.origin(operand)? {
+            Origin::Operand(source) => Some(source),
+            _ => None,
+        }
+    }
+
+    /// What an operand stands for in the end, which may be itself.
+    pub fn meaning(&self, operand: Operand) -> Operand {
+        let steps = std::iter::successors(Some(operand), |it| self.source(*it));
+        steps.take(MAX_SELECTS).last().unwrap_or(operand)
+    }
+
+    /// The table's column that an operand stands for.
+    pub fn column(&self, operand: Operand) -> Option<&'a Declared> {
+        match self.origin(self.meaning(operand))? {
+            Origin::Column(column) => Some(column),
+            _ => None,
+        }
+    }
+
+    /// Whether it stands for a table's column that passes `test`.
+    pub fn holds(&self, operand: Operand, test: fn(&Declared) -> bool) -> bool {
+        self.column(operand).is_some_and(test)
+    }
+
+    /// Whether it stands for a call of one of these functions.
+    pub fn calls(&self, operand: Operand, functions: &[&str]) -> bool {
+        self.query.calls(self.meaning(operand), functions)
+    }
+
+    /// Whether it stands for a value that is taken out of some JSON.
+    pub fn is_from_json(&self, operand: Operand) -> bool {
+        let meaning = self.meaning(operand);
+        meaning.form == Form::JsonPart
+            || matches!(self.origin(meaning), Some(Origin::Item))
+            || self.query.calls(meaning, &["json_extract"])
+    }
+
+    /// Whether it may be a number in one row and the text of a number in the next.
+    pub fn is_untyped(&self, operand: Operand) -> bool {
+        self.is_from_json(operand) || self.holds(operand, |it| it.has_mixed_types)
+    }
+
+    /// Whether it is sure to be a number, or NULL.
+    pub fn is_number(&self, operand: Operand) -> bool {
+        let (query, meaning) = (self.query, self.meaning(operand));
+        let first = query.arguments(meaning, &KEEP_NUMBERS).first().copied();
+        let cast_type = query.cast_type(meaning);
+        matches!(meaning.form, Form::Number | Form::Arithmetic)
+            || query.calls(meaning, &GIVE_NUMBERS)
+            || cast_type.is_some_and(|it| query.at(it).is_any(&NUMBER_TYPES))
+            || first.is_some_and(|it| self.holds(query.expression(it), Declared::has_numbers))
+    }
+
+    /// Whether it is a number, or a term of a sum or a product.
+    pub fn is_in_number(&self, operand: Operand) -> bool {
+        self.is_number(operand) || self.query.is_beside(operand, &ARITHMETIC)
+    }
+
+    /// Whether it is a time in UTC, as SQLite writes one: `2026-01-31 09:00:00`.
+    pub fn is_sqlite_time(&self, operand: Operand) -> bool {
+        self.calls(operand, &["datetime"]) || self.is_word(operand, "CURRENT_TIMESTAMP")
+    }
+
+    /// Whether it is a day, or a column of days or times.
+    pub fn is_date(&self, operand: Operand) -> bool {
+        self.calls(operand, &["date"])
+            || self.is_word(operand, "CURRENT_DATE")
+            || self.holds(operand, Declared::has_dates)
+    }
+
+    fn is_word(&self, operand: Operand, word: &str) -> bool {
+        let meaning = self.meaning(operand);
+        meaning.form == Form::Name && self.query.at(meaning.start).is(word)
+    }
+}
+
+impl<'a> Search<'_, 'a> {
+    /// Searches all that a `SELECT` reads, or only what has the name at `table`.
+    fn in_sources(&mut self, select: &Select, table: Option<usize>) -> Option<Origin<'a>> {
+        let (scope, query) = (self.scope, self.scope.query);
+        select.sources.iter().find_map(|&source| {
+            let is_call = query.at(source + 1).is("(") && !query.at(source).is("(");
+            let after = query.after_group(source + usize::from(is_call));
+            let alias = after + usize::from(query.at(after).is("AS"));
+            let is_meant = scope.is_same(table, source) || scope.is_same(table, alias);
+            (table.is_none() || is_meant).then(|| self.in_source(source))?
+        })
+    }
+
+    fn in_source(&mut self, source: usize) -> Option<Origin<'a>> {
+        let (scope, query) = (self.scope, self.scope.query);
+        let selects = &scope.outline.selects;
+        let is_source =
+            |it: &Select| it.parenthesis == Some(source) || scope.is_same(it.name, source);
+        if let Some(position) = selects.iter().position(is_source) {
+            let is_new = self.seen & (1 << position) == 0;
+            self.seen |= 1 << position;
+            is_new.then(|| self.in_results(&selects[position]))?
+        } else if query.at(source).is_any(&["json_each", "json_tree"]) {
+            query
+                .at(self.name)
+                .is_any(&["value", "atom"])
+                .then_some(Origin::Item)
+        } else {
+            let column = scope.schema.column(query.at(source), query.at(self.name));
+            column.map(Origin::Column)
+        }
+    }
+
+    fn in_results(&mut self, select: &Select) -> Option<Origin<'a>> {
+        let query = self.scope.query;
+        if let Some(result) = self.scope.result_named(select, self.name) {
+            return Some(Origin::Operand(result));
+        }
+        let mut stars = select.columns.iter().map(|it| it.value);
+        stars.find_map(|star| {
+            let table = (star.start < star.end).then_some(star.start);
+            query
+                .at(star.end)
+                .is("*")
+                .then(|| self.in_sources(select, table))?
+        })
+    }
+}

@@ -16,9 +16,12 @@ pub struct Surroundings {
     zone: Zone,
     /// The table that the rows are of.
     grid: Option<Grid>,
-    /// Where rows are single values: those that their neighbours give away, by their offset from
-    /// the address `start`. There may be millions.
-    given_away: Vec<(u32, Place)>,
+    /// Where the rows are the cells of one row: the place of each, by its offset.
+    cells: Vec<(usize, Place)>,
+    /// Where they are strings: a bit at the offset of each that its neighbours give away. There may
+    /// be millions.
+    given_away: Vec<u8>,
+    /// The address from which offsets count.
     start: usize,
 }
 
@@ -28,6 +31,7 @@ impl Surroundings {
         Surroundings {
             zone: mask.zone(),
             grid: None,
+            cells: Vec::new(),
             given_away: Vec::new(),
             start: 0,
         }
@@ -75,7 +79,7 @@ impl Surroundings {
     fn note_cells(&mut self, row: Json, columns: &Columns, mask: &Mask) {
         let named = columns.named_by(row.items().map(grids::short_text), mask.names());
         for (index, cell) in row.items().take(columns.width()).enumerate() {
-            self.given_away.push((
+            self.cells.push((
                 self.offset(cell),
                 columns.at(index, named).within(self.zone),
             ));
@@ -92,28 +96,26 @@ impl Surroundings {
                     .secret_in(inside(item), || is_last, mask)
                     .is_some()
             {
-                self.given_away
-                    .push((self.offset(item), Zone::AllText.into()));
+                let offset = self.offset(item);
+                self.given_away.resize(array.text().len().div_ceil(8), 0);
+                self.given_away[offset / 8] |= 1 << (offset % 8);
             }
         }
     }
 
-    fn offset(&self, row: Json) -> u32 {
-        row.text().as_ptr().addr().wrapping_sub(self.start) as u32
+    fn offset(&self, row: Json) -> usize {
+        row.text().as_ptr().addr().wrapping_sub(self.start)
     }
 
     /// Where a row stands, given the role of its key if it is a record.
     pub(super) fn place_of(&self, row: Json, role: Role) -> Place {
-        let found = self
-            .given_away
-            .binary_search_by_key(&self.offset(row), |(offset, _)| *offset);
-        found.map_or(
-            Place {
-                zone: self.zone,
-                role,
-            },
-            |index| self.given_away[index].1,
-        )
+        let (offset, zone) = (self.offset(row), self.zone);
+        let bits = self.given_away.get(offset / 8);
+        if bits.is_some_and(|bits| bits & 1 << (offset % 8) != 0) {
+            return Zone::AllText.into();
+        }
+        let cell = self.cells.binary_search_by_key(&offset, |(at, _)| *at);
+        cell.map_or(Place { zone, role }, |index| self.cells[index].1)
     }
 
     /// The columns of a row that is part of a table.

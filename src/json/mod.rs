@@ -4,6 +4,7 @@
 mod outline;
 mod output;
 mod paths;
+mod quoting;
 mod rewrite;
 mod scan;
 
@@ -12,6 +13,7 @@ use std::borrow::Cow;
 pub use outline::{Member, Outline};
 pub use output::{MAX_CHAR_BYTES, Output, quoted_chars};
 pub use paths::{Initials, Wanted, narrow};
+pub use quoting::{quote, quoted_len, write_quoted};
 pub use rewrite::{compact, hollowed, lay_out, respaced};
 pub use scan::{Escapes, Fault, Scanner, Stop, plain_run};
 
@@ -158,11 +160,6 @@ impl<'a> Scanner<'a> {
     pub fn between(&self, start: usize, end: usize) -> Json<'a> {
         Json(&self.text[start..end])
     }
-}
-
-/// Text as a JSON string.
-pub fn quote(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
 }
 
 /// A whole number's plain digits, whether it is written `12`, `12.0`, `012` or `1.2e1`.

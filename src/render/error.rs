@@ -1,8 +1,8 @@
 //! A tool error, within the budget.
 
-use super::write_quoted;
 use crate::excerpt::{SHORTENED, first_chars};
 use crate::failure::Failure;
+use crate::json::write_quoted;
 
 /// Writes a failure as a result's text. The message is cut to leave room for the API's `Retry-After`.
 pub fn write_error(failure: &Failure, budget: usize, out: &mut Vec<u8>) {

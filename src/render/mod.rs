@@ -76,9 +76,3 @@ impl Format {
 fn fits(quoted: &[u8], chars: usize) -> bool {
     quoted.len() <= chars || json::quoted_chars(quoted) <= chars
 }
-
-/// Writes text as the inside of a JSON string.
-pub fn write_quoted(text: &str, out: &mut Vec<u8>) {
-    let quoted = json::quote(text);
-    out.extend_from_slice(&quoted.as_bytes()[1..quoted.len() - 1]);
-}

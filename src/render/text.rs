@@ -1,10 +1,11 @@
 //! Cuts a body that is not JSON. The parts of one body join up to the whole.
 
+use super::Format;
 use super::note::Note;
-use super::{Format, write_quoted};
 use crate::excerpt::first_chars;
 use crate::failure::Failure;
 use crate::form::Form;
+use crate::json::{quoted_len, write_quoted};
 use crate::paging::{Anchor, Mark, Walk};
 use crate::redact::csv_rows;
 
@@ -62,10 +63,10 @@ fn write_in_place(text: String, start: usize, out: &mut Vec<u8>) {
     const PIECE_BYTES: usize = 64 << 10;
     /// For the note, and the end of the response.
     const SPARE_BYTES: usize = 1024;
+    let mut free_end = out.len() + quoted_len(&text[start..]);
     let mut bytes = text.into_bytes();
     bytes.drain(..start);
     let mut end = bytes.len();
-    let mut free_end = out.len() + end + bytes.iter().map(|byte| growth(*byte)).sum::<usize>();
     bytes.reserve_exact(free_end - end + SPARE_BYTES);
     bytes.resize(free_end, 0);
     let mut quoted = Vec::new();
@@ -84,15 +85,6 @@ fn write_in_place(text: String, start: usize, out: &mut Vec<u8>) {
     }
     bytes[..free_end].copy_from_slice(out);
     *out = bytes;
-}
-
-/// How many bytes more a byte takes in a JSON string.
-fn growth(byte: u8) -> usize {
-    match byte {
-        b'"' | b'\\' | b'\x08' | b'\t' | b'\n' | b'\x0c' | b'\r' => 1,
-        ..b' ' => 5,
-        _ => 0,
-    }
 }
 
 /// Up to the end of the last whole line or row. A longer one is cut where it stands.

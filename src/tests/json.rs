@@ -125,3 +125,27 @@ fn whole_numbers_are_read_in_any_spelling() {
         assert_eq!(json::integer(text), None, "{text}");
     }
 }
+
+#[test]
+fn text_is_quoted_as_serde_json_quotes_it() {
+    let pieces = [
+        "\"",
+        "\\",
+        "\n",
+        "\r",
+        "\t",
+        "\x08",
+        "\x0c",
+        "\0",
+        "\x1f",
+        "\x7f",
+        "é",
+        "a word of some length",
+    ];
+    for_seeds(1000, |rng| {
+        let text = random::pieces(rng, &pieces, 12);
+        let expected = serde_json::to_string(&text).unwrap();
+        assert_eq!(json::quote(&text), expected);
+        assert_eq!(json::quoted_len(&text) + 2, expected.len());
+    });
+}

@@ -81,7 +81,7 @@ impl<'a> Call<'a> {
             Found::Operation(entry) => self.operation(&entry, arguments, out),
             Found::Builtin(builtin) => self.builtin(builtin, arguments, out),
             Found::Sql => {
-                render::write_quoted(&super::sql::run(self, arguments)?, out);
+                json::write_quoted(&super::sql::run(self, arguments)?, out);
                 Ok(Note::default())
             }
         }

@@ -41,6 +41,7 @@ pub fn masked_table(string: Json, search: Search) -> Option<String> {
     let written = string.text();
     let has = |escape: &[u8]| memmem::find(written.as_bytes(), escape).is_some();
     let may_have_table = written.len() <= MAX_BYTES
+        && memchr::memchr(b'\\', written.as_bytes()).is_some()
         && (has(br"\u00") || (has(br"\n") && search.names.may_be_in(written)));
     let text = may_have_table.then(|| string.as_str())??;
     let mut tables = Tables::new(&text, search, Zone::Open, false);

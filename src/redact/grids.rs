@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use porthole_conventions::matching::is_among;
+use porthole_conventions::in_set;
 use porthole_conventions::words::fold;
 
 use super::columns::{Columns, is_data, is_usual_name};
@@ -86,13 +86,11 @@ impl Listing {
         let mut found = Listing::Absent;
         for (key, value) in object.members() {
             let listing = match value.kind() {
-                Kind::Array
-                    if is_among(LISTS, fold(&key.to_text())) && value.items().next().is_some() =>
-                {
+                Kind::Array if lists_columns(key) && value.items().next().is_some() => {
                     let columns = Columns::of(value.items().map(name_of), names, zone);
                     columns.map_or(Listing::Harmless, |it| Listing::Hiding(Rc::new(it)))
                 }
-                Kind::Object if levels > 0 && is_among(HOLDERS, fold(&key.to_text())) => {
+                Kind::Object if levels > 0 && in_set!(fold(&key.to_text()), HOLDERS) => {
                     Listing::within(value, names, zone, levels - 1)
                 }
                 _ => continue,
@@ -109,7 +107,7 @@ impl Listing {
 
 /// Whether a key is that of a list of columns, which is no table itself.
 pub fn lists_columns(key: Json) -> bool {
-    is_among(LISTS, fold(&key.to_text()))
+    in_set!(fold(&key.to_text()), LISTS)
 }
 
 fn name_of(column: Json<'_>) -> Cow<'_, str> {

@@ -6,7 +6,8 @@ use porthole_conventions::in_set;
 use super::super::content::scheme_len;
 use super::super::names::is_title_word;
 use super::{
-    MIN_RANDOM_BYTES, SAMPLE_BYTES, is_mixed, is_quantity, is_random, is_sentence, is_state,
+    MIN_RANDOM_BYTES, SAMPLE_BYTES, has_scheme, is_mixed, is_quantity, is_random, is_sentence,
+    is_state,
 };
 
 /// Whether a value is no secret even under the name of one: `""`, `true`, `1.7.1`, `<pad>`, a
@@ -66,7 +67,7 @@ fn is_prompt(text: &str) -> bool {
 fn is_location(text: &str) -> bool {
     const STORES: &str = "./ ../ ~/ env: file: projects/ ref+ secret/ secretsmanager: ssm: vault:";
     let is_place = (text.starts_with('/') && text[1..].contains('/'))
-        || text.contains("://")
+        || has_scheme(text)
         || STORES.split(' ').any(|start| text.starts_with(start));
     let is_word = |run: &str| run.len() < MIN_RANDOM_BYTES && !is_mixed(run);
     let is_plain = || {
@@ -144,7 +145,7 @@ pub fn is_reference(text: &str) -> bool {
         ("<%=", "%>"),
     ];
     // Only the name of a store, or a demand, may stand with a colon.
-    let has_no_default = text.contains(":?")
+    let has_no_default = (text.starts_with('$') && text.contains(":?"))
         || ["${env:", "${ssm:", "${vault:", "{{resolve:"]
             .iter()
             .any(|it| text.starts_with(it));

@@ -136,7 +136,9 @@ pub fn is_quantity(text: &str) -> bool {
     let unit = &text[number.len()..];
     let number = number.trim_end().trim_start_matches(['-', '$', '€', '£']);
     let is_number = number.starts_with(|char: char| char.is_ascii_digit())
-        && number.bytes().all(|byte| b"0123456789.,".contains(&byte));
+        && number
+            .bytes()
+            .all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b','));
     let is_short = number.len() <= MAX_DIGITS || number.contains(['.', ',']);
     let is_unit = unit.len() <= 1 || text.contains(' ') || ["ms", "min"].contains(&unit);
     is_number && is_unit && (is_short || number.ends_with("000"))
@@ -225,12 +227,17 @@ fn is_address(text: &str) -> bool {
     };
     let is_jumbled = || text.contains(char::is_uppercase) && changes() >= 3;
     let is_tame = |byte: u8| byte.is_ascii_alphanumeric() || b"@/._-+".contains(&byte);
-    text.contains("://")
+    has_scheme(text)
         || text.starts_with("arn:")
         || is_path(text)
         || (has_suffix
             && text.bytes().all(is_tame)
             && (text.contains(['@', '/']) || !(is_random(text) || is_jumbled())))
+}
+
+/// Whether a text has `://`. For so short a text, `contains` takes longer to prepare than to search.
+fn has_scheme(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|it| matches!(it, b"://"))
 }
 
 /// Whether a text is a path from a root that is a word. Base64 can start with a slash too.
@@ -283,9 +290,16 @@ fn is_change(pair: &[u8]) -> bool {
     )
 }
 
+fn is_sign_of_password(byte: &u8) -> bool {
+    matches!(
+        byte,
+        b'!' | b'#'..=b'&' | b'*' | b'+' | b'=' | b'?' | b'@' | b'^' | b'~'
+    )
+}
+
 fn is_mixed(text: &str) -> bool {
     let bytes = text.trim_end_matches(['!', '?']).as_bytes();
-    let has_symbol = bytes.iter().any(|byte| b"!#$%&*+=?@^~".contains(byte));
+    let has_symbol = bytes.iter().any(is_sign_of_password);
     let has_digit = bytes.iter().any(u8::is_ascii_digit);
     let changes = bytes.windows(2).filter(|pair| is_change(pair)).count();
     let is_jumbled = has_symbol

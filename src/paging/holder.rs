@@ -17,6 +17,8 @@ const MAX_DEPTH: usize = 4;
 const MAX_HOLDERS: usize = 32;
 /// Pages are seldom shorter than this, and the arrays within a record seldom as long.
 pub const MANY_ROWS: usize = 10;
+/// No API's page is shorter than this, unless it is asked to be or is the last.
+pub const FEWEST_IN_PAGE: usize = 5;
 
 /// An array of rows, or an object of records, and the way to it.
 #[derive(Clone)]
@@ -238,7 +240,7 @@ impl<'a> Holder<'a> {
 
     /// Whether an API might send as many rows as it has in each page, unasked.
     pub fn has_page_length(&self) -> bool {
-        self.count == 5 || self.count >= MANY_ROWS
+        self.count == FEWEST_IN_PAGE || self.count >= MANY_ROWS
     }
 
     /// Whether its first row has an id.

@@ -5,12 +5,12 @@ use porthole_conventions::paging::{Field, Total};
 use super::body::Reader;
 use super::claims::{Claims, Grounds};
 use super::doubt::{WHOLE_REPLY, cut_list_within};
-use super::holder::{self, Holder, MANY_ROWS, is_records, is_thing};
+use super::holder::{self, FEWEST_IN_PAGE, Holder, MANY_ROWS, field, is_records, is_thing};
 use super::list::List;
 use super::position::Layout;
 use super::rowless::{empty_envelope_within, is_empty_page, is_refusal};
 use super::signs::has_own_flag;
-use crate::json::{self, Json, Kind, Outline};
+use crate::json::{self, Json, Kind, Member, Outline};
 
 /// What is known of the rows before the reply is seen.
 pub struct Expected<'a> {
@@ -76,10 +76,33 @@ pub fn find<'a>(reply: &Outline<'a>, expected: &Expected) -> (Found<'a>, Reader<
     if reply.root.kind() != Kind::Object || reply.count > Outline::MAX_MEMBERS {
         return (Found::One, Reader::default());
     }
+    if is_plain_record(reply, expected) {
+        let found = cut_list_within(reply).map_or(Found::One, Found::Around);
+        return (found, Reader::default());
+    }
     find_in_object(reply, expected)
 }
 
-/// The same for an object with fields, which may be an envelope or a record.
+/// Whether a reply is a record that was asked for by its id, and has nothing of an envelope or of
+/// a page. Most records are, and need no closer look.
+fn is_plain_record(reply: &Outline, expected: &Expected) -> bool {
+    let is_data = |member: &Member| {
+        let may_be_page = member.value.kind() == Kind::Array && member.count >= FEWEST_IN_PAGE;
+        !may_be_page
+            && matches!(
+                field(member),
+                Field::Other | Field::Success | Field::Trimming
+            )
+    };
+    let (list, headers) = (expected.list, expected.headers);
+    let is_paged = list.takes_page() || headers.speak_of_next() || headers.total.is_some();
+    list.ends_in_id()
+        && !(expected.is_list() || is_paged || list.is_for_many())
+        && is_thing(reply)
+        && reply.members.iter().all(is_data)
+}
+
+/// Does as [`find`] for an object with fields, which may be an envelope or a record.
 fn find_in_object<'a>(reply: &Outline<'a>, expected: &Expected) -> (Found<'a>, Reader<'a>) {
     let stated = expected.place.and_then(|path| holder::stated(reply, path));
     let is_stated = stated.is_some();

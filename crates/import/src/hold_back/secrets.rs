@@ -78,7 +78,22 @@ fn lists_public_keys(signs: &Signs) -> bool {
     ]);
     let mentions_secret =
         texts.any(|text| has(text, "passphrase pem private privatekey") || has(text, STORES));
-    names_public_keys(signs, &fields) && !mentions_secret
+    (names_public_keys(signs, &fields) || says_public_keys(signs)) && !mentions_secret
+}
+
+/// "List SSH keys" at `/ssh`, where nothing else names a credential.
+fn says_public_keys(signs: &Signs) -> bool {
+    let ends_so = |text: &[String]| match object(text) {
+        [.., kind, keys] => keys == "keys" && is_among("gpg pgp ssh", kind),
+        _ => false,
+    };
+    let is_other_credential = |name: &str| name != "key" && names_credential(name);
+    [&signs.summary, &signs.id].iter().any(|text| ends_so(text))
+        && !signs.segments.iter().any(|it| ends_in_credential(it))
+        && !signs
+            .fields
+            .iter()
+            .any(|(name, _)| is_other_credential(name))
 }
 
 fn names_public_keys(signs: &Signs, fields: &[Vec<String>]) -> bool {

@@ -385,6 +385,7 @@ fn faults_public_keys_and_text_files_are_taken() {
             "/account/keys/{id}",
             with(one("ssh_key"), "summary", json!("Retrieve an SSH key")),
         ),
+        ("/ssh", id("GetAllSshKeys")),
         ("/signing-key.gpg", id("getSigningKey")),
         ("/repos/{repo}/raw/{filepath}", bytes.clone()),
         ("/repos/{repo}/media/{filepath}", bytes.clone()),
@@ -405,6 +406,14 @@ fn faults_public_keys_and_text_files_are_taken() {
     for (path, operation) in [
         ("/clear-errors", json!({})),
         ("/deploy_keys", many("id key name")),
+        (
+            "/ssh",
+            with(
+                many("id private_key"),
+                "operationId",
+                json!("GetAllSshKeys"),
+            ),
+        ),
         ("/api-keys", many("id key fingerprint")),
         ("/runs/{id}/logs", media("application/zip")),
         ("/repos/{repo}/archive/{archive}", json!({})),

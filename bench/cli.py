@@ -99,7 +99,7 @@ def import_files(run: Run, tools: int) -> Cost:
 def import_numbers(run: Run, kilobytes: int, ending: str) -> Cost:
     """A description of two tools that is mostly a table of numbers, in an extension."""
     description = operations.openapi(2)
-    row = json.dumps([round(1000 + number / 7, 6) for number in range(100)])
+    row = json.dumps([(number + 0.5) / 7 for number in range(2000)])
     rows = [row] * (kilobytes * 1000 // len(row))
     file = run.new_folder() / f"api.{ending}"
     if ending == "json":

@@ -67,7 +67,8 @@ pub fn run(args: Args) -> Result<()> {
             steps
         }
         Err(missing) => format!(
-            "That needs nothing else. There are no files for wasmtime or Spin, since init {missing}"
+            "That needs nothing else. There are no files for wasmtime or Spin, since init {missing}\n\
+             With it, `porthole pack {CATALOG} -o porthole.wasm` makes this project's component."
         ),
     };
     write(&args.dir, &project)?;

@@ -45,6 +45,7 @@ impl Path {
         Ok(Path(join(template, pieces, Piece::as_sent)))
     }
 
+    /// The text that follows the base URL.
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -46,6 +46,7 @@ impl Reader {
         is_empty
     }
 
+    /// Checks a value against its argument.
     pub fn read(&mut self, arg: &Arg, name: &str, value: Json) -> Result<Value, String> {
         match arg.shape {
             _ if arg.style == Style::Json => self.json_text(arg, name, value).map(Value::Single),

@@ -1,7 +1,7 @@
 //! SQLite's complaints, reworded to say what to write instead.
 
-use super::database::Problem;
 use super::fields::Fields;
+use super::problem::Problem;
 use super::query::{Query, Reference};
 use super::schema::Use;
 use super::table::Table;
@@ -13,7 +13,10 @@ use crate::request::suggestion;
 const MAX_NAMES_SHOWN: usize = 60;
 
 /// A field that no row of this many pages has, when all have the same fields, is taken not to exist.
-pub const PAGES_TO_FIND_A_FIELD: usize = 10;
+const PAGES_TO_FIND_A_FIELD: usize = 10;
+
+/// How SQLite says that a query is nested too deeply.
+const TOO_DEEP: [&str; 3] = ["tree is too large", "too deep", "Recursion limit"];
 
 /// What other databases have, as SQLite's message names it, and what SQLite has for it.
 const OTHER_DIALECTS: [(&[&str], &str); 10] = [
@@ -80,7 +83,7 @@ pub fn explain(problem: Problem, query: &Query, uses: &[Use], tables: &[Table]) 
             let message: String = crate::excerpt::first_chars(&message, 400).into();
             let advice = if is_about_wording(&message) {
                 dialect(query, &message)
-            } else if message.contains("tree is too large") || message.contains("too deep") {
+            } else if TOO_DEEP.iter().any(|it| message.contains(it)) {
                 " Write IN in place of many ORs, and use fewer subqueries.".into()
             } else if message.starts_with("LIKE or GLOB pattern") {
                 " Use a shorter one.".into()

@@ -7,8 +7,9 @@ use rusqlite::Row;
 use rusqlite::types::ValueRef;
 
 use super::column::{BOOLEANS, LONG_NUMBERS};
-use super::database::{Database, Problem};
+use super::database::Database;
 use super::functions::padded;
+use super::problem::Problem;
 use super::query::Query;
 use super::rewrite::rewrite;
 use super::schema::{HIDDEN_FROM, HIDDEN_TO, Schema};
@@ -132,15 +133,14 @@ impl Answer<'_> {
 
     /// The columns that the query reads and that hold a redaction, as JSON strings.
     fn masked(&self, database: &Database) -> BTreeSet<String> {
-        let reads = database.reads();
         // SQLite does not report the columns that these compare.
         let joins_by_name = self.query.count("USING") + self.query.count("NATURAL") > 0;
         let mut masked = BTreeSet::new();
         for layout in &self.schema.tables {
             let columns = self.tables[layout.table].rows.columns();
             for (column, declared) in columns.iter().zip(&layout.columns) {
-                let read = (layout.name.clone(), declared.name.clone());
-                if column.census.has_redaction && (joins_by_name || reads.contains(&read)) {
+                let is_read = joins_by_name || database.has_read(&layout.name, &declared.name);
+                if column.census.has_redaction && is_read {
                     masked.insert(json::quote(&declared.name));
                 }
             }

@@ -4,12 +4,13 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use rusqlite::functions::{Context, FunctionFlags};
+use rusqlite::functions::Context;
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Error, Result};
 
 use self::Operation::{Check, Divided, Minus, Plus, Remainder, Round, Times};
 use super::database::Losses;
+use super::functions::{FLAGS, fault};
 use crate::excerpt::clip;
 
 /// What one of the functions does.
@@ -65,11 +66,10 @@ const MAX_PLACES: usize = 11;
 
 /// Adds the functions to a connection.
 pub fn register(connection: &Connection, losses: &Arc<Losses>) -> Result<()> {
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
     for &(name, arguments, operation) in &FUNCTIONS {
         let losses = (name != QUOTIENT).then(|| losses.clone());
         let function = move |call: &mut Context| apply(operation, call, losses.as_deref());
-        connection.create_scalar_function(name, arguments, flags, function)?;
+        connection.create_scalar_function(name, arguments, FLAGS, function)?;
     }
     Ok(())
 }
@@ -123,7 +123,7 @@ pub fn not_a_number(text: &str) -> Error {
          it, as in nullif(amount, 'N/A'). To join texts, write ||",
         clip(text)
     );
-    Error::UserFunctionError(message.into())
+    fault(message)
 }
 
 fn to_double(number: &Value) -> Option<f64> {

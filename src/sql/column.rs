@@ -15,7 +15,7 @@ pub const LONG_NUMBERS: &str = "NUMBER TEXT";
 pub const BOOLEANS: &str = "BOOLEAN INTEGER";
 
 /// What SQLite is told of a column. Without a type it would compare `"9975.62"` as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Type {
     /// 1 and 0.
     Boolean,
@@ -29,6 +29,7 @@ pub enum Type {
     LongNumbers,
     Text,
     /// Numbers beside text, or nothing but NULL.
+    #[default]
     Any,
 }
 

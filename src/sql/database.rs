@@ -7,22 +7,21 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::functions::{Context, FunctionFlags};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::limits::Limit;
-use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode, Statement, ffi};
+use rusqlite::{Connection, Statement, ffi};
 
-use super::query::ONLY_SELECT;
+use super::fields::MAX_COLUMNS;
+use super::problem::{Problem, out_of_time};
 use super::token::{self, Token};
-use super::{BY_SPELLING, BY_TIME, BY_VALUE, SHORT, decimal, forms, memory, sum};
+use super::{BY_SPELLING, BY_TIME, BY_VALUE, arithmetic, decimal, forms, functions, math, sum};
 use crate::host::Host;
 
 /// The longest value or row: forty times what a result holds.
-const MAX_VALUE_BYTES: i32 = 2 << 20;
+pub const MAX_VALUE_BYTES: i32 = 2 << 20;
 
 /// The longest text to search for. A search takes this many passes over a value, in one step.
-const MAX_PATTERN_BYTES: i32 = 500;
+pub const MAX_PATTERN_BYTES: i32 = 500;
 
 /// SQLite recurses over an expression, and the component's stack is small.
 const MAX_EXPRESSION_DEPTH: usize = 200;
@@ -55,23 +54,7 @@ impl Deadline<'_> {
     }
 }
 
-/// Why SQLite did not run a query.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Problem {
-    NoTable(String),
-    /// The name has any table's name and a dot before it.
-    NoColumn(String),
-    Ambiguous(String),
-    /// A mistake that no table or column could mend, with its message.
-    Final(String),
-    /// Any other message of SQLite's.
-    Other(String),
-}
-
 type Collation = fn(&str, &str) -> std::cmp::Ordering;
-
-/// The columns that a query reads, by table and name.
-pub type Reads = BTreeSet<(String, String)>;
 
 /// A connection that lasts for one run of one query.
 pub struct Database<'a> {
@@ -97,7 +80,8 @@ pub struct Losses {
 struct Authorizer {
     /// Off while the gateway makes and fills the tables.
     is_on: AtomicBool,
-    reads: Mutex<Reads>,
+    /// Each as [`read_key`] gives it.
+    reads: Mutex<BTreeSet<String>>,
 }
 
 impl<'a> Database<'a> {
@@ -123,10 +107,7 @@ impl<'a> Database<'a> {
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
         connection.set_limit(Limit::SQLITE_LIMIT_LIKE_PATTERN_LENGTH, MAX_PATTERN_BYTES)?;
         connection.set_limit(Limit::SQLITE_LIMIT_ATTACHED, 0)?;
-        connection.set_limit(
-            Limit::SQLITE_LIMIT_VARIABLE_NUMBER,
-            super::fields::MAX_COLUMNS as i32,
-        )?;
+        connection.set_limit(Limit::SQLITE_LIMIT_VARIABLE_NUMBER, MAX_COLUMNS as i32)?;
         // Otherwise a misspelt name in double quotes is taken for a string.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
         let collations: [(&str, Collation); 3] = [
@@ -137,12 +118,10 @@ impl<'a> Database<'a> {
         for (name, order) in collations {
             connection.create_collation(name, order)?;
         }
-        let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-        connection.create_scalar_function(SHORT, 1, flags, short)?;
-        super::functions::register(connection)?;
+        functions::register(connection)?;
         sum::register(connection, self.losses.clone())?;
-        super::arithmetic::register(connection, &self.losses)?;
-        super::math::register(connection)?;
+        arithmetic::register(connection, &self.losses)?;
+        math::register(connection)?;
         // One transaction, which never ends, spares each row its own.
         connection.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF; BEGIN")
     }
@@ -181,11 +160,16 @@ impl<'a> Database<'a> {
         self.select(sql, |_| Ok(()))
     }
 
-    /// The columns that the caller's SQL has read.
-    pub fn reads(&self) -> Reads {
+    /// Whether the caller's SQL has read this column.
+    pub fn has_read(&self, table: &str, column: &str) -> bool {
         let reads = self.authorizer.reads.lock();
-        reads.map(|it| it.clone()).unwrap_or_default()
+        reads.is_ok_and(|it| it.contains(&read_key(table, column)))
     }
+}
+
+/// No name holds a NUL.
+fn read_key(table: &str, column: &str) -> String {
+    [table, "\0", column].concat()
 }
 
 impl Authorizer {
@@ -202,7 +186,7 @@ impl Authorizer {
                 column_name,
             } => {
                 if let Ok(mut reads) = self.reads.lock() {
-                    reads.insert((table_name.into(), column_name.into()));
+                    reads.insert(read_key(table_name, column_name));
                 }
                 Authorization::Allow
             }
@@ -223,21 +207,6 @@ fn max_depth(sql: &str) -> usize {
 pub fn is_internal(table: &str) -> bool {
     let table = table.to_ascii_lowercase();
     table.starts_with("sqlite_") || table.starts_with("pragma_")
-}
-
-/// Gives its argument back, unless it is too long to search for.
-fn short(context: &mut Context) -> rusqlite::Result<rusqlite::functions::SqlFnArg> {
-    match context.get_raw(0) {
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes)
-            if bytes.len() > MAX_PATTERN_BYTES as usize =>
-        {
-            let message = format!(
-                "the text to search for is over {MAX_PATTERN_BYTES} bytes. Cut it with substr"
-            );
-            Err(rusqlite::Error::UserFunctionError(message.into()))
-        }
-        _ => Ok(context.get_arg(0)),
-    }
 }
 
 /// Interrupts SQLite when a query has used up its steps or its time.
@@ -275,70 +244,5 @@ impl Watch<'_> {
         let watch = unsafe { &mut *watch.cast::<Watch>() };
         watch.steps_left = watch.steps_left.saturating_sub(STEPS_PER_CHECK as u64);
         c_int::from(watch.steps_left == 0 || watch.deadline.has_passed())
-    }
-}
-
-fn out_of_time() -> Problem {
-    Problem::Final(
-        "the query ran out of time (SQL_TIMEOUT_SECONDS). Read fewer rows, by giving the tool's \
-         filters in `tables`, or simplify its joins."
-            .into(),
-    )
-}
-
-/// The error for a query that needs more than its share of memory.
-pub fn out_of_memory() -> String {
-    format!(
-        "the query needs more than {} MiB of memory. Name only the columns that you need, in \
-         place of *, or read fewer rows by giving the tool's filters in `tables`.",
-        memory::MAX_MEBIBYTES
-    )
-}
-
-impl From<rusqlite::Error> for Problem {
-    fn from(error: rusqlite::Error) -> Self {
-        let (code, message) = match error {
-            rusqlite::Error::SqlInputError { error, msg, .. } => (Some(error.code), msg),
-            other => (other.sqlite_error_code(), other.to_string()),
-        };
-        match code {
-            Some(ErrorCode::OutOfMemory) => Problem::Final(out_of_memory()),
-            Some(ErrorCode::AuthorizationForStatementDenied) => Problem::Final(ONLY_SELECT.into()),
-            Some(ErrorCode::OperationInterrupted) => Problem::Final(
-                "the query takes too many steps. Give each join an ON with =, and each recursion \
-                 a WHERE that ends it. Write a JOIN in place of a subquery that runs for each row."
-                    .into(),
-            ),
-            Some(ErrorCode::TooBig) => Problem::Final(format!(
-                "a value or a row is over {} MiB. Name smaller fields, such as \"site.name\" in \
-                 place of site, and build shorter text.",
-                MAX_VALUE_BYTES >> 20
-            )),
-            _ => Problem::of_message(message),
-        }
-    }
-}
-
-impl Problem {
-    /// SQLite gives all of these one code, so only the words tell them apart.
-    fn of_message(message: String) -> Self {
-        let between = |start: &str, end: &str| {
-            let name = message.strip_prefix(start)?.strip_suffix(end)?;
-            Some(name.to_owned())
-        };
-        let as_string = "\" - should this be a string literal in single-quotes?";
-        let in_using = " - column not present in both tables";
-        let column = between("no such column: \"", as_string)
-            .or_else(|| between("no such column: ", ""))
-            .or_else(|| between("cannot join using column ", in_using));
-        if let Some(column) = column {
-            Problem::NoColumn(column)
-        } else if let Some(table) = between("no such table: ", "") {
-            Problem::NoTable(table)
-        } else if let Some(column) = between("ambiguous column name: ", "") {
-            Problem::Ambiguous(column)
-        } else {
-            Problem::Other(message)
-        }
     }
 }

@@ -1,10 +1,11 @@
 //! Dates as other databases write them. SQLite has no type for a date, so it would accept each of
 //! these and answer with a year, a NULL or no rows.
 
-use super::database::{Database, Problem};
+use super::database::Database;
 use super::edits::Span;
 use super::forms::{DAY, has_shape};
 use super::operand::{Form, Operand};
+use super::problem::Problem;
 use super::query::Query;
 use super::scope::Scope;
 use super::token::Token;

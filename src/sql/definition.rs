@@ -149,11 +149,9 @@ impl Definition {
 
     /// Checks the names of the columns of `each`.
     pub fn check_columns(&self, columns: &[String]) -> Result<(), String> {
-        let mut names = BTreeSet::new();
-        names.extend(self.arguments.keys());
-        for column in columns {
+        for (position, column) in columns.iter().enumerate() {
             check_name(column)?;
-            if !names.insert(column) {
+            if self.gives(column) || columns[..position].contains(column) {
                 return Err(format!(
                     "`{}` is given twice, by `arguments` or the columns of `each`. Keep one.",
                     clip(column)

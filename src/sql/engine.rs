@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use super::advice::{self, explain};
 use super::answer::{self, Answer};
-use super::database::{Database, Deadline, Problem, is_internal, out_of_memory};
+use super::database::{Database, Deadline, is_internal};
 use super::definition::{Call, Definition, Named};
 use super::fields::Wanted;
 use super::insert::Inserter;
+use super::problem::{Problem, out_of_memory};
 use super::query::Query;
 use super::rewrite::rewrite;
 use super::rows::Rows;
@@ -36,6 +37,7 @@ struct Ready {
 }
 
 impl<'a> Engine<'a> {
+    /// An engine that has read nothing yet.
     pub fn new(
         source: &'a dyn Source,
         named: &'a [Named],
@@ -207,7 +209,7 @@ impl<'a> Engine<'a> {
             }
             answer::for_each_row(&database, &rewrite(query, &schema, false), |row| {
                 let values = answer::values(row, &columns)?;
-                if seen.insert(values.clone()) {
+                if seen.insert(values.join(",")) {
                     check_room(&values, rows.len(), most)?;
                     rows.push(values);
                 }
@@ -266,10 +268,8 @@ impl<'a> Engine<'a> {
 
     /// The same for the last query, which need not leave the rows behind.
     fn move_rows(&mut self, schema: &Schema) -> Result<Database<'a>, Problem> {
-        let mut tables = BTreeSet::new();
-        tables.extend(schema.tables.iter().map(|layout| layout.table));
-        if tables.len() < schema.tables.len() {
-            // One table has two names.
+        let names_of = |table| schema.tables.iter().filter(|it| it.table == table).count();
+        if (0..self.tables.len()).any(|table| names_of(table) > 1) {
             return self.copy_rows(schema);
         }
         let mut database = schema.create(self.deadline)?;

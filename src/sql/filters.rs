@@ -23,6 +23,7 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// A filter that no row has been held against.
     pub fn new(argument: &str, key: &str, value: Json) -> Self {
         Filter {
             argument: argument.into(),
@@ -46,7 +47,7 @@ impl Filter {
     }
 
     /// Holds the row at this place against it.
-    pub fn hear(&mut self, row: Json, position: usize) {
+    pub fn check_row(&mut self, row: Json, position: usize) {
         if self.searches(position) {
             self.field = self.find_field(row, position == 0);
             // The rows before this one had another value.

@@ -1,4 +1,4 @@
-//! The functions that [`super::habits`] and [`super::comparisons`] put around a query's values.
+//! The functions that [`super::rewrite`] puts around a query's values.
 
 use rusqlite::functions::{Context, FunctionFlags, SqlFnArg};
 use rusqlite::types::{Assign, ToSql, Value, ValueRef};
@@ -6,9 +6,17 @@ use rusqlite::{Connection, Error, Result};
 
 use super::arithmetic::not_a_number;
 use super::column::is_blank;
+use super::database::MAX_PATTERN_BYTES;
 use super::decimal::{Decimal, rank};
 use super::forms::{DAY, has_shape, starts_with_shape, starts_with_time};
 use crate::excerpt::clip;
+
+/// Every function of the gateway's takes UTF-8, and gives the same for the same arguments.
+pub const FLAGS: FunctionFlags =
+    FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
+
+/// Gives its argument back, unless it is too long to search for.
+pub const SHORT: &str = "short_text";
 
 /// Makes a number of text that is one, and leaves any other value as it is.
 pub const AS_NUMBER: &str = "as_number";
@@ -61,11 +69,12 @@ impl ToSql for Output {
 
 /// Adds all of them to a connection.
 pub fn register(connection: &Connection) -> Result<()> {
-    let functions: [(&str, i32, Change); 9] = [
+    let functions: [(&str, i32, Change); 10] = [
         (AS_NUMBER, 1, |it| Ok(text(it).and_then(to_number))),
         (UNQUOTED, 1, unquoted),
         (AS_WORD, 2, as_word),
         (RANKED, 1, ranked),
+        (SHORT, 1, short),
         (AS_WHOLE, 1, |it| {
             let double = it.get_raw(0).as_f64().ok();
             Ok(double
@@ -86,13 +95,27 @@ pub fn register(connection: &Connection) -> Result<()> {
             Ok(text(it).map(|text| text.to_uppercase().into()))
         }),
     ];
-    let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
     for (name, arguments, change) in functions {
-        connection.create_scalar_function(name, arguments, flags, move |context| {
+        connection.create_scalar_function(name, arguments, FLAGS, move |context| {
             Ok(change(context)?.map_or(Output::Same(context.get_arg(0)), Output::New))
         })?;
     }
     Ok(())
+}
+
+/// The error with which a function ends its query.
+pub fn fault(message: String) -> Error {
+    Error::UserFunctionError(message.into())
+}
+
+fn short(context: &Context) -> Result<Option<Value>> {
+    let bytes = context.get_raw(0).as_bytes().unwrap_or_default();
+    if bytes.len() > MAX_PATTERN_BYTES as usize {
+        return Err(fault(format!(
+            "the text to search for is over {MAX_PATTERN_BYTES} bytes. Cut it with substr"
+        )));
+    }
+    Ok(None)
 }
 
 fn text<'a>(context: &'a Context) -> Option<&'a str> {
@@ -158,7 +181,7 @@ fn as_time(context: &Context) -> Result<Option<Value>> {
         return Ok(None);
     };
     let message = format!("`{number}` is not a date. {advice}");
-    Err(Error::UserFunctionError(message.into()))
+    Err(fault(message))
 }
 
 fn from_text(text: &str) -> Result<Option<Value>> {
@@ -192,5 +215,5 @@ fn from_text(text: &str) -> Result<Option<Value>> {
          such rows out with WHERE",
         clip(text)
     );
-    Err(Error::UserFunctionError(message.into()))
+    Err(fault(message))
 }

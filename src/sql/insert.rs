@@ -10,6 +10,7 @@ use super::schema::Layout;
 /// More rows to a statement save little, and take longer to prepare.
 const MAX_BATCH_ROWS: usize = 50;
 
+/// Fills one table, a value at a time.
 pub struct Inserter<'a> {
     layout: &'a Layout,
     database: &'a Database<'a>,
@@ -48,6 +49,7 @@ impl<'a> Inserter<'a> {
         columns[column].kind.bind(json, &mut self.statement, index)
     }
 
+    /// Ends the row, and runs the statement if it is full.
     pub fn end_row(&mut self) -> Result<()> {
         // To clear every parameter would free all their text at once, which allocators do slowly.
         let first = self.given * self.is_filled.len() + 1;

@@ -3,16 +3,15 @@
 
 use std::f64::consts::PI;
 
-use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
+use rusqlite::functions::{Aggregate, Context, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
-use rusqlite::{Connection, Error, Result};
+use rusqlite::{Connection, Result};
 
 use super::arithmetic::Operation::{Minus, Plus, Remainder, Times};
 use super::arithmetic::on_decimals;
 use super::decimal::Decimal;
-use super::{database, memory};
-
-const FLAGS: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
+use super::functions::{FLAGS, fault};
+use super::{memory, problem};
 
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
@@ -146,10 +145,6 @@ fn term(call: &Context) -> Result<Option<f64>> {
     }
 }
 
-fn fault(message: String) -> Error {
-    Error::UserFunctionError(message.into())
-}
-
 impl Aggregate<Sample, Option<f64>> for Percentile {
     fn init(&self, _: &mut Context) -> Result<Sample> {
         Ok(Sample::default())
@@ -168,7 +163,7 @@ impl Aggregate<Sample, Option<f64>> for Percentile {
             return Ok(());
         };
         if !memory::take(VALUE_BYTES) {
-            return Err(fault(database::out_of_memory()));
+            return Err(fault(problem::out_of_memory()));
         }
         let place = if sample.is_sorted {
             sample.place_of(value)

@@ -48,6 +48,7 @@ mod mismatch;
 mod notes;
 mod operand;
 mod outline;
+mod problem;
 mod query;
 mod rewrite;
 mod rows;
@@ -78,9 +79,6 @@ const BY_SPELLING: &str = "by_spelling";
 /// The collation under which times of different zones are in order.
 const BY_TIME: &str = "by_time";
 
-/// The function that refuses text which is too long to search for.
-const SHORT: &str = "short_text";
-
 /// What a tool's argument takes, as far as that matters to a table.
 #[derive(PartialEq, Eq)]
 pub enum Takes {
@@ -101,6 +99,7 @@ pub trait Source {
     /// A tool's optional arguments that have a choice such as `all`, each with that choice.
     fn widest_choices(&self, tool: &str) -> Vec<(String, String)>;
 
+    /// What one argument of a tool takes.
     fn takes(&self, tool: &str, argument: &str) -> Takes;
 
     /// The most calls that one table can be made of.

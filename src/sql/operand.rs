@@ -108,11 +108,16 @@ impl Query<'_> {
     pub fn expression(&self, (start, end): Span) -> Operand {
         let form = match self.operand_at(start) {
             Some(first) if first.end == end => first.form,
-            Some(first) if self.at(first.end + 1).is_any(&ARITHMETIC) => Form::Arithmetic,
+            Some(first) if self.gives_number(self.operator_after(first)) => Form::Arithmetic,
             _ if self.at(start).is("-") => Form::Arithmetic,
             _ => Form::Other,
         };
         Operand { start, end, form }
+    }
+
+    fn gives_number(&self, operator: usize) -> bool {
+        let operators = [&ARITHMETIC[..], &COMPARISONS, &["BETWEEN", "IN", "IS"]];
+        operators.iter().any(|it| self.at(operator).is_any(it))
     }
 
     /// Whether a value must come here, and no operator or alias can.

@@ -2,11 +2,12 @@
 //! steps before it added. The answer's columns keep the names that the query gave them.
 
 use super::edits::Edits;
+use super::functions::SHORT;
 use super::query::Query;
 use super::schema::Schema;
 use super::scope::Scope;
 use super::spelt::Spelt;
-use super::{SHORT, comparisons, habits, terms};
+use super::{comparisons, habits, terms};
 
 /// The functions that take as long as their first argument's length times their second's, in one
 /// step that no deadline can stop.

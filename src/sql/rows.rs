@@ -3,11 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use super::database::out_of_memory;
 use super::definition::Call;
 use super::fields::{Column, Columns, Fields, MAX_COLUMNS, Wanted};
 use super::filters::Filter;
 use super::insert::Inserter;
+use super::problem::out_of_memory;
 use super::{Page, memory};
 use crate::excerpt::clip;
 use crate::json::{self, Json, Kind};
@@ -127,7 +127,7 @@ impl<'a> Rows<'a> {
                 .and_then(|it| Json::parse(it).ok())
                 .unwrap_or(row);
             for filter in filters.iter_mut() {
-                filter.hear(row, self.count);
+                filter.check_row(row, self.count);
             }
             self.add_row(row, call)?;
         }

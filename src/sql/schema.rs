@@ -6,8 +6,9 @@ use std::collections::BTreeSet;
 use rusqlite::Statement;
 
 use super::column::Type;
-use super::database::{Database, Deadline, Problem};
-use super::fields::Wanted;
+use super::database::{Database, Deadline};
+use super::fields::{Column, MAX_COLUMNS, Wanted};
+use super::problem::Problem;
 use super::query::Query;
 use super::scope::Scope;
 use super::table::Table;
@@ -40,7 +41,7 @@ pub struct Layout {
 }
 
 /// A column as SQLite is told of it.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Declared {
     pub name: String,
     pub kind: Type,
@@ -50,7 +51,9 @@ pub struct Declared {
     pub has_nulls: bool,
     /// Whether it has values, and no type that suits them all.
     pub has_mixed_types: bool,
+    /// Whether it has times whose text may not be in their order.
     pub has_mixed_zones: bool,
+    /// Whether its values are all arrays or objects.
     pub has_containers: bool,
     /// Whether it has amounts or dates in a form that cannot be put in order.
     pub is_formatted: bool,
@@ -192,19 +195,8 @@ impl Schema {
 
 impl Layout {
     fn of(used: &Use, table: &Table, wanted: &Wanted) -> Result<Self, Problem> {
-        let columns = table.rows.columns().iter().map(|column| Declared {
-            name: column.name.replace('\0', "\u{fffd}"),
-            kind: column.census.to_type(),
-            has_days: column.census.has_days(),
-            has_times: column.census.has_times(),
-            has_nulls: column.census.values() < table.rows.count,
-            has_mixed_types: column.census.to_type() == Type::Any && column.census.values() > 0,
-            has_mixed_zones: column.census.has_mixed_zones && column.census.has_times(),
-            has_containers: column.census.has_containers(),
-            is_formatted: column.census.is_formatted(),
-            scale: (column.census.padded_scale()).filter(|_| column.census.to_type().is_number()),
-            is_nested: column.is_nested,
-        });
+        let columns = table.rows.columns().iter();
+        let columns = columns.map(|column| Declared::of(column, table.rows.count));
         let mut layout = Layout {
             name: used.name.clone(),
             table: used.table,
@@ -217,7 +209,7 @@ impl Layout {
             wanted.under(prefix).for_each(|name| _ = layout.add(name));
         }
         if !table.is_started() {
-            let names = wanted.names().take(super::fields::MAX_COLUMNS);
+            let names = wanted.names().take(MAX_COLUMNS);
             layout.columns.extend(names.map(Declared::guessed));
         }
         Ok(layout)
@@ -301,6 +293,24 @@ impl Layout {
 }
 
 impl Declared {
+    /// A column of a table of so many rows.
+    fn of(column: &Column, rows: usize) -> Self {
+        let (census, kind) = (&column.census, column.census.to_type());
+        Declared {
+            name: column.name.replace('\0', "\u{fffd}"),
+            kind,
+            has_days: census.has_days(),
+            has_times: census.has_times(),
+            has_nulls: census.values() < rows,
+            has_mixed_types: kind == Type::Any && census.values() > 0,
+            has_mixed_zones: census.has_mixed_zones && census.has_times(),
+            has_containers: census.has_containers(),
+            is_formatted: census.is_formatted(),
+            scale: census.padded_scale().filter(|_| kind.is_number()),
+            is_nested: column.is_nested,
+        }
+    }
+
     /// Whether it holds SQLite's own numbers.
     pub fn has_numbers(&self) -> bool {
         self.kind.is_number()
@@ -311,19 +321,12 @@ impl Declared {
         self.has_days || self.has_times
     }
 
+    /// A column that no row has.
     fn guessed(name: &str) -> Self {
         Declared {
             name: name.into(),
-            kind: Type::Any,
-            has_days: false,
-            has_times: false,
-            has_nulls: false,
-            has_mixed_types: false,
-            has_mixed_zones: false,
-            has_containers: false,
-            is_formatted: false,
-            scale: None,
             is_nested: name.contains('.'),
+            ..Declared::default()
         }
     }
 }

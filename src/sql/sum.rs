@@ -4,13 +4,14 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use rusqlite::functions::{Aggregate, Context, FunctionFlags, WindowAggregate};
+use rusqlite::functions::{Aggregate, Context, WindowAggregate};
 use rusqlite::types::{Value, ValueRef};
 use rusqlite::{Connection, Result};
 
 use super::arithmetic::{Operation, not_a_number, on_decimals, units};
 use super::database::Losses;
 use super::decimal::{DOUBLE_DIGITS, Decimal, Total};
+use super::functions::FLAGS;
 
 /// Nearly every amount is a whole number of millionths, and those are added as integers.
 const MILLION: i32 = 1_000_000;
@@ -136,8 +137,7 @@ impl Terms {
 
 impl Function {
     fn register(self, connection: &Connection, name: &std::ffi::CStr) -> Result<()> {
-        let flags = FunctionFlags::SQLITE_UTF8 | FunctionFlags::SQLITE_DETERMINISTIC;
-        connection.create_window_function(name, 1, flags, self)
+        connection.create_window_function(name, 1, FLAGS, self)
     }
 
     fn result(&self, terms: Option<&Terms>) -> Value {

@@ -59,6 +59,7 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
+    /// Whether its calls have been checked, so that it can be read.
     pub fn is_started(&self) -> bool {
         self.reading.is_some()
     }

@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 
+/// What a token is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A keyword or a bare name.

@@ -31,6 +31,7 @@ fn builtins(session: &Session) -> impl Iterator<Item = &'static Builtin> {
     builtins.filter(|builtin| builtin.is_offered(session))
 }
 
+/// The tool of this name, if the caller may use it.
 pub fn find<'a>(session: &Session<'a>, name: &str) -> Option<Found<'a>> {
     if name == RUN_SQL && sql::is_offered(session) {
         return Some(Found::Sql);

@@ -17,6 +17,7 @@ use crate::request::{Arguments, Target};
 use crate::settings::{BadSetting, Settings};
 use crate::upstream::{Api, Client, Upstream};
 
+/// The caller, the catalog and the API of one request, and the limits that its calls share.
 pub struct Session<'a> {
     pub host: &'a dyn Host,
     pub settings: &'a Settings,

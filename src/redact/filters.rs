@@ -174,13 +174,12 @@ impl<'a> Guard<'a> {
             for name in [step, stem] {
                 let role = names.role(name);
                 let suspicion = self.mask.zone().suspicion(role);
-                let is_spelt =
-                    is_partial && !operand.is_empty() && !is_date(operand) && !is_number(operand);
+                let is_spelt = is_partial && !operand.is_empty() && !is_date(operand);
                 let is_doubted =
-                    matches!(role, Role::Doubtful(_) | Role::Auth | Role::Pin) && is_spelt;
+                    matches!(role, Role::Doubtful(_) | Role::Auth) && !is_number(operand);
                 if suspicion >= Suspicion::Strong && role != Role::Value
                     || suspicion == Suspicion::Certain
-                    || is_doubted
+                    || (is_spelt && (is_doubted || role.is_pin()))
                     || names.holds_sealed(name)
                 {
                     return Err(Refusal::HiddenField(named()));

@@ -165,3 +165,11 @@ fn a_filter_value_from_each_is_guarded_too() {
         .fails_with("reads as a secret");
     assert!(gateway.sent.borrow().is_empty());
 }
+
+#[test]
+fn a_pin_cannot_be_found_by_halves() {
+    refuses(
+        "hidden field",
+        &["pin__gte=5000", "door_code__startswith=4", "pin_code=lt.5"],
+    );
+}

@@ -277,14 +277,8 @@ class TestBodies:
         assert "%PDF" not in result.blocks[0]
         assert result.size < 500
 
-    def test_a_log_that_is_served_as_bytes_is_shown_and_masked(self, gateway, upstream):
-        upstream.reply(b"step 1\nDB_PASSWORD=s3cr3t-Value9\n", type="application/octet-stream")
-        text = gateway.call("list_clients").text
-        assert "step 1" in text
-        assert "s3cr3t" not in text
-
-    @pytest.mark.parametrize("body", [b"bare-key\n", b"a\nb\x00c", b"a\nb\xff"])
-    def test_other_bytes_are_described(self, gateway, upstream, body):
+    @pytest.mark.parametrize("body", [b"bare-key\n", b"code-one\ncode-two\n", b"a\nb\xff"])
+    def test_a_download_is_described_even_if_it_is_text(self, gateway, upstream, body):
         upstream.reply(body, type="application/octet-stream")
         assert "The reply is binary" in gateway.call("list_clients").blocks[0]
 

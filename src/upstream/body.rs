@@ -89,20 +89,12 @@ impl Body {
     }
 }
 
-/// File servers call any file that they do not know `application/octet-stream`, a job's log too.
+/// Servers mislabel JSON as bytes. Any other download may be a file of keys that no rule could know.
 fn declared_form(essence: &str, bytes: &[u8]) -> Form {
-    if essence != "application/octet-stream" {
-        return form::declared(essence);
+    let is_json = |text: &str| text.starts_with(['{', '[']) && Json::parse(text).is_ok();
+    if essence == "application/octet-stream" && str::from_utf8(bytes).is_ok_and(is_json) {
+        Form::Json
+    } else {
+        form::declared(essence)
     }
-    match str::from_utf8(bytes) {
-        Ok(text) if text.starts_with(['{', '[']) && Json::parse(text).is_ok() => Form::Json,
-        Ok(text) if is_lines_of_text(text) => Form::Plain,
-        _ => Form::Binary,
-    }
-}
-
-/// A log may have colours. A file of one line may be a bare key, which no mask could know.
-fn is_lines_of_text(text: &str) -> bool {
-    let is_binary = |byte: u8| byte < b' ' && !b"\t\n\r\x1b".contains(&byte);
-    text.trim_ascii().contains('\n') && !text.bytes().any(is_binary)
 }

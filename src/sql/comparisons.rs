@@ -83,22 +83,32 @@ impl Side<'_> {
         let meets_text = meets_digits
             || scope.is_untyped(other)
             || scope.holds(other, |it| it.kind == Type::Text || it.kind.is_spelt());
-        // Any result may be digits. But a call around it would keep a join from using an index.
         let may_be_digits = is_untyped
             || scope.calls(this, &GIVE_TEXT)
-            || Decimal::read(scope.query.literal(this)).is_some()
-            || (self.is_result && other.form == Form::Number && !scope.is_number(this));
+            || Decimal::read(scope.query.literal(this)).is_some();
         if self.is_ranked
             && ((is_untyped && meets_digits) || ((is_untyped || is_words) && self.meets_amount()))
         {
             edits.mend_as_text(this, RANKED, BY_VALUE);
-        } else if may_be_digits && self.scope.is_in_number(self.other) {
+        } else if (may_be_digits && scope.is_in_number(other)) || self.is_result_beside_number() {
             edits.mend_with(this, AS_NUMBER);
         } else if is_untyped && meets_text && self.is_ranked {
             edits.mend_as_text(this, AS_WHOLE, BY_VALUE);
         } else if is_untyped && meets_text {
             edits.mend(this, &format!(" CAST({AS_WHOLE}("), ") AS TEXT) ");
         }
+    }
+
+    /// Any result may be digits, and so may the later choices of one that starts with a number.
+    /// Only a literal counts as the other side, since a call would keep a join from its index.
+    fn is_result_beside_number(&self) -> bool {
+        let (scope, is_literal) = (self.scope, self.other.form == Form::Number);
+        let has_choices = !scope.query.choices(scope.meaning(self.this)).is_empty();
+        self.is_result
+            && match scope.is_number(self.this) {
+                true => has_choices && (is_literal || Decimal::read(self.text).is_some()),
+                false => is_literal,
+            }
     }
 
     /// JSON may hold either the word `true` or the boolean, so the word must find both.

@@ -47,6 +47,22 @@ pub const ARITHMETIC: [&str; 5] = ["+", "-", "*", "/", "%"];
 /// The comparisons that ask which side is greater.
 pub const ORDERINGS: [&str; 5] = ["<", "<=", ">", ">=", "BETWEEN"];
 
+/// The functions whose result is one of their arguments.
+const CHOOSERS: [&str; 12] = [
+    "coalesce",
+    "first_value",
+    "if",
+    "ifnull",
+    "iif",
+    "lag",
+    "last_value",
+    "lead",
+    "max",
+    "min",
+    "nth_value",
+    "nullif",
+];
+
 /// What ends a list of columns, arguments or terms. The last is the end of the query.
 const LIST_ENDS: [&str; 8] = [
     ")",
@@ -246,6 +262,21 @@ impl Query<'_> {
             true => self.items(operand.start + 2),
             false => Vec::new(),
         }
+    }
+
+    /// The arguments or branches of which it gives one.
+    pub fn choices(&self, operand: Operand) -> Vec<Span> {
+        let mut choices = self.arguments(operand, &CHOOSERS);
+        if self.calls(operand, &["if", "iif"]) && !choices.is_empty() {
+            choices.remove(0);
+        } else if operand.form == Form::Case {
+            for words in self.words_of_case(operand.start).windows(2) {
+                if !self.at(words[0]).is("WHEN") {
+                    choices.push((words[0] + 1, words[1] - 1));
+                }
+            }
+        }
+        choices
     }
 
     /// The place of the type's first word, if it is a `CAST`.

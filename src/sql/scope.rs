@@ -6,6 +6,9 @@ use super::outline::{Outline, Select};
 use super::query::{MAX_SELECTS, Query};
 use super::schema::{Declared, Schema};
 
+/// A value is followed back through this many aliases and calls, which no real query has.
+const MAX_STEPS: usize = 100;
+
 /// The functions that give a number, whatever they are given.
 const GIVE_NUMBERS: [&str; 8] = [
     "abs",
@@ -17,9 +20,6 @@ const GIVE_NUMBERS: [&str; 8] = [
     "sum",
     "total",
 ];
-
-/// The functions that give a number if their first argument is one.
-const KEEP_NUMBERS: [&str; 4] = ["coalesce", "ifnull", "max", "min"];
 
 /// The types of a `CAST` that give a number.
 pub const NUMBER_TYPES: [&str; 8] = [
@@ -169,7 +169,7 @@ impl<'a> Scope<'a> {
     /// What an operand stands for in the end, which may be itself.
     pub fn meaning(&self, operand: Operand) -> Operand {
         let steps = std::iter::successors(Some(operand), |it| self.source(*it));
-        steps.take(MAX_SELECTS).last().unwrap_or(operand)
+        steps.take(MAX_STEPS).last().unwrap_or(operand)
     }
 
     /// The table's column that an operand stands for.
@@ -203,15 +203,29 @@ impl<'a> Scope<'a> {
         self.is_from_json(operand) || self.holds(operand, |it| it.has_mixed_types)
     }
 
-    /// Whether it is sure to be a number, or NULL.
+    /// Whether it gives a number that has no column to make a number of the text that it meets.
+    /// Of several choices, such as those of `coalesce`, the first stands for all.
     pub fn is_number(&self, operand: Operand) -> bool {
-        let (query, meaning) = (self.query, self.meaning(operand));
-        let first = query.arguments(meaning, &KEEP_NUMBERS).first().copied();
-        let cast_type = query.cast_type(meaning);
-        matches!(meaning.form, Form::Number | Form::Arithmetic)
-            || query.calls(meaning, &GIVE_NUMBERS)
-            || cast_type.is_some_and(|it| query.at(it).is_any(&NUMBER_TYPES))
-            || first.is_some_and(|it| self.holds(query.expression(it), Declared::has_numbers))
+        let (query, mut value, mut is_chosen) = (self.query, operand, false);
+        for _ in 0..MAX_STEPS {
+            let choice = query.choices(value).first().map(|it| query.expression(*it));
+            is_chosen |= choice.is_some();
+            match choice.or(self.source(value)) {
+                Some(next) => value = next,
+                None => break,
+            }
+        }
+        let cast_type = query.cast_type(value);
+        match value.form {
+            Form::Arithmetic => true,
+            // A literal says little of the other choices.
+            Form::Number => !is_chosen,
+            Form::Name => is_chosen && self.holds(value, Declared::has_numbers),
+            _ => {
+                query.calls(value, &GIVE_NUMBERS)
+                    || cast_type.is_some_and(|it| query.at(it).is_any(&NUMBER_TYPES))
+            }
+        }
     }
 
     /// Whether it is a number, or a term of a sum or a product.

@@ -4,28 +4,11 @@
 
 use super::arithmetic::TIMES;
 use super::column::Type;
-use super::edits::{Edits, Span, collate};
+use super::edits::{Edits, collate};
 use super::functions::AS_NUMBER;
 use super::operand::{Form, Operand};
-use super::query::Query;
 use super::scope::Scope;
 use super::{BY_SPELLING, BY_VALUE};
-
-/// The functions whose result is one of their arguments.
-const CHOOSERS: [&str; 12] = [
-    "coalesce",
-    "first_value",
-    "if",
-    "ifnull",
-    "iif",
-    "lag",
-    "last_value",
-    "lead",
-    "max",
-    "min",
-    "nth_value",
-    "nullif",
-];
 
 /// Which operands may give such a number, each in the place of its first token.
 pub struct Spelt(Vec<bool>);
@@ -40,7 +23,7 @@ impl Spelt {
         for &operand in &scope.operands {
             is_spelt[operand.start] =
                 names_spelt(scope, operand) || (sums_are_text && query.calls(operand, &["sum"]));
-            let mut inputs = choices(query, operand);
+            let mut inputs = query.choices(operand);
             inputs.extend(scope.source(operand).map(Operand::span));
             for (start, end) in inputs {
                 let start = start + usize::from(query.at(start).is("DISTINCT"));
@@ -125,19 +108,6 @@ fn names_spelt(scope: &Scope, operand: Operand) -> bool {
                 && scope.schema.has_spelt(Some(scope.query.at(operand.end)))
         }
     }
-}
-
-/// The arguments or branches of which an operand gives one.
-fn choices(query: &Query, operand: Operand) -> Vec<Span> {
-    let mut choices = query.arguments(operand, &CHOOSERS);
-    if operand.form == Form::Case {
-        for words in query.words_of_case(operand.start).windows(2) {
-            if !query.at(words[0]).is("WHEN") {
-                choices.push((words[0] + 1, words[1] - 1));
-            }
-        }
-    }
-    choices
 }
 
 fn is_long_integer(text: &str) -> bool {

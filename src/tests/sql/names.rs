@@ -152,6 +152,22 @@ fn digits_match_across_a_union_and_keep_their_zeros() {
 }
 
 #[test]
+fn digits_that_became_numbers_still_equal_their_text_after_a_choice() {
+    let conditions = [
+        "iif(rowid > 0, x, NULL) = '12000'",
+        "CASE WHEN rowid > 0 THEN x END > '9000'",
+        "CASE WHEN rowid > 1 THEN x ELSE '0' END = '0'",
+        "1 GROUP BY rowid HAVING max(x) = '12000'",
+        "1 GROUP BY rowid HAVING coalesce(sum(x), 0) > '9000'",
+    ];
+    assert_finds(
+        &column(&[r#""12000""#, r#""800""#]),
+        &conditions,
+        json!([[1]]),
+    );
+}
+
+#[test]
 fn a_chosen_amount_is_ranked_among_numbers() {
     let sql = "SELECT max(coalesce(x, 0), 50) + 0.0 FROM t";
     let rows = column(&[r#""100.50""#, r#""9.5""#]).rows(sql);

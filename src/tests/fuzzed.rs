@@ -37,3 +37,16 @@ fn another_delimiter_in_a_columns_name_does_not_move_the_columns() {
         assert_eq!(shown("text/csv", template), masked);
     }
 }
+
+#[test]
+fn what_stands_between_a_name_and_its_secret_is_still_searched() {
+    for template in [
+        "Private-Lines: DB_PASSWORD=SECRET\nPrivate-Lines: 1\nSECRET",
+        "The password for redis://:SECRET@cache is SECRET",
+        r#"login("postgres://admin:SECRET@db/main", "SECRET")"#,
+        r#"See <b>Password</b><a href="ftp://ana:SECRET@files">SECRET</a>"#,
+    ] {
+        let masked = template.replace("SECRET", "[redacted]");
+        assert_eq!(shown("text/plain", template), masked);
+    }
+}

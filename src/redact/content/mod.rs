@@ -203,11 +203,11 @@ struct Reader<'t> {
     text: &'t str,
     search: Search<'t>,
     secrets: Vec<Range<usize>>,
-    /// Where the last value that was hidden ends.
+    /// The hidden values that have not been reached, the nearest first, and where the last one ends that has.
+    to_pass: VecDeque<Range<usize>>,
     done: usize,
-    /// Where the last block ends, and those of its secrets that have not been passed.
+    /// Where the last block ends.
     block_end: usize,
-    in_block: VecDeque<Range<usize>>,
     /// No key starts before this place, and no web token before that one.
     cleared: usize,
     no_token_before: usize,
@@ -233,7 +233,7 @@ impl<'t> Reader<'t> {
             },
             done: 0,
             block_end: 0,
-            in_block: VecDeque::new(),
+            to_pass: VecDeque::new(),
             cleared: 0,
             no_token_before: 0,
             next_stem: 0,
@@ -263,25 +263,25 @@ impl<'t> Reader<'t> {
         self.secrets
     }
 
-    /// Hides a value, and passes over what is inside it.
+    /// Hides a value, and passes over what is inside it. What stands before it is still searched.
     fn hide(&mut self, secret: Range<usize>) {
         if !secret.is_empty() {
-            self.done = self.done.max(secret.end);
+            self.to_pass.push_front(secret.clone());
             self.secrets.push(secret);
         }
     }
 
-    /// Hides one value of a block. What stands between its values is still searched.
+    /// The same for the next of a block's values, which may lie far ahead.
     fn hide_in_block(&mut self, secret: Range<usize>) {
         if !secret.is_empty() {
-            self.in_block.push_back(secret.clone());
+            self.to_pass.push_back(secret.clone());
             self.secrets.push(secret);
         }
     }
 
     /// Whether an anchor is inside a hidden value. Anchors must come in order.
     fn passes_over(&mut self, anchor: usize) -> bool {
-        while let Some(secret) = self.in_block.pop_front_if(|it| it.start <= anchor) {
+        while let Some(secret) = self.to_pass.pop_front_if(|it| it.start <= anchor) {
             self.done = self.done.max(secret.end);
         }
         anchor < self.done

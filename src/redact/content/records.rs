@@ -4,7 +4,7 @@ use memchr::memmem;
 use porthole_conventions::credentials::{Suspicion, find_keeper, find_stem, keeps_keys};
 use porthole_conventions::words::words;
 
-use super::super::look::is_key_material;
+use super::super::look::{is_key_material, is_quantity};
 use super::super::names::Role;
 use super::extents::quoted;
 use super::pairs::Pair;
@@ -66,7 +66,7 @@ impl Reader<'_> {
                 .trim_start_matches(['\r', '\n']);
             (is_credential && !below.starts_with(';') && !below.starts_with("--"))
                 .then_some(rest.len() - below.len())
-        } else if pair.name == "Private-Lines" {
+        } else if pair.name == "Private-Lines" && is_quantity(rest[..line_end(rest, 0)].trim()) {
             let rest = self.ahead(start, MARGIN_BYTES);
             let end = memmem::find(rest.as_bytes(), b"\nPrivate-MAC").unwrap_or(rest.len());
             return self.hide(start + (line_end(rest, 0) + 1).min(end)..start + end);

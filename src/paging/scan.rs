@@ -8,6 +8,7 @@ use super::list::List;
 use super::metered::Metered;
 use super::page::{Page, Shape};
 use super::pages::{Next, Pages};
+use super::stuck::Stuck;
 use super::tally::Tally;
 use crate::failure::{Cause, Failure};
 use crate::form::Form;
@@ -145,10 +146,12 @@ impl<'a> Scan<'a> {
             let why = format!("the API counts {total} rows, and gave {rows} different ones");
             self.list().stuck(true, why)
         });
-        match stuck.or(short) {
-            Some(stuck) => Err(Failure::new(Cause::Incomplete, stuck.to_string())),
-            None => Ok(None),
-        }
+        let Some(Stuck { why, .. }) = stuck.or(short) else {
+            return Ok(None);
+        };
+        // Whoever wants a whole list cannot name a position in it.
+        let advice = self.list().advice(None);
+        Err(Failure::new(Cause::Incomplete, format!("{why}.{advice}")))
     }
 
     fn read_first(&self) -> Result<Page<'a>, Failure> {

@@ -36,18 +36,20 @@ impl List<'_> {
 
     /// Adds to a reason the arguments that the caller could try.
     pub(super) fn stuck(&self, is_certain: bool, why: impl Into<String>) -> Stuck {
-        let paging = self.paging();
-        let size = paging.size.iter().map(|size| &*size.key);
-        let keys = size.chain(paging.controls.iter().take(1).map(|it| &*it.key));
-        let to_try = quoted(keys.map(|key| self.argument_for(key)));
-        let advice = match to_try.as_str() {
-            "" => self.narrowing(),
-            to_try => format!(" Try {to_try}.{}", self.narrowing()),
-        };
+        let position = self.paging().controls.first();
         Stuck {
             is_certain,
             why: why.into(),
-            advice,
+            advice: self.advice(position.map(|it| &*it.key)),
+        }
+    }
+
+    /// Names the size of a page, this parameter for a position, and the filters.
+    pub(super) fn advice(&self, position: Option<&str>) -> String {
+        let size = self.paging().size.iter().map(|size| &*size.key);
+        match quoted(size.chain(position).map(|key| self.argument_for(key))).as_str() {
+            "" => self.narrowing(),
+            to_try => format!(" Try {to_try}.{}", self.narrowing()),
         }
     }
 

@@ -419,3 +419,18 @@ fn every_ten_gets_count_as_a_request_also_when_the_query_fails() {
     let ping = || api.0.rpc("edge", "ping", "{}").0;
     assert_eq!([ping(), ping()], [200, 429]);
 }
+
+#[test]
+fn an_error_advises_no_position_since_a_table_takes_none() {
+    let catalog = "[[tool]]\nname = 't'\ndescription = 'd'\npath = 't'\n\
+                   args = { page = 'integer', status = 'string' }";
+    let page = json!({"total_count": 25, "items": [{"id": 1}, {"id": 2}]});
+    let gateway = Scenario::with_catalog(catalog).answering(page);
+    let outcome = gateway.call_tool("run_sql", json!({"sql": "SELECT count(*) FROM t"}));
+    assert!(outcome.is_error);
+    assert!(
+        outcome.text.contains("`status`") && !outcome.text.contains("`page`"),
+        "{}",
+        outcome.text
+    );
+}

@@ -36,7 +36,7 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// `None` if the header hides nothing.
+    /// `None` if the header neither hides nor allows anything.
     pub fn of(
         mut header: impl Iterator<Item = impl AsRef<str>>,
         names: Names,
@@ -63,8 +63,9 @@ impl Columns {
         };
         let has_pairs = columns.iter().any(|it| it.role.is_label())
             && columns.iter().any(|it| it.role.is_value());
-        let is_suspect = |column: &Place| column.suspicion() > Suspicion::None;
-        (has_pairs || is_suspect(&beyond) || columns.iter().any(is_suspect)).then_some(Columns {
+        let is_special =
+            |column: &Place| column.suspicion() > Suspicion::None || column.role == Role::Allowed;
+        (has_pairs || is_special(&beyond) || columns.iter().any(is_special)).then_some(Columns {
             columns,
             beyond,
             has_pairs,

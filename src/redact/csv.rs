@@ -11,6 +11,7 @@ use porthole_conventions::words::{Word, words};
 
 use super::columns::{Columns, is_data, is_usual_name};
 use super::content::{Search, Spelling, has_anchor};
+use super::look::is_ticket_key;
 use super::names::Role;
 use super::zone::{Place, Zone};
 
@@ -28,6 +29,8 @@ pub struct Tables<'t> {
     zone: Zone,
     /// Whether the text is all CSV, and not free text that may have a table in it.
     is_csv: bool,
+    /// Whether a table starts the free text, which is then likely to be all one, gaps and all.
+    starts_as_table: bool,
     delimiter: u8,
     /// The header in force, if it hides anything.
     columns: Option<Columns>,
@@ -47,6 +50,7 @@ impl<'t> Tables<'t> {
             search,
             zone,
             is_csv,
+            starts_as_table: false,
             delimiter: b',',
             columns: None,
             last_width: 0,
@@ -74,7 +78,7 @@ impl<'t> Tables<'t> {
                 self.last_width = if is_empty { 0 } else { row.width };
                 return self.cells(row, self.columns.as_ref(), hide);
             }
-            self.columns = None;
+            self.columns.take_if(|_| !self.starts_as_table);
         }
         let rest = &self.text.as_bytes()[start..];
         self.at = start + memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1);
@@ -141,6 +145,7 @@ impl<'t> Tables<'t> {
         let Some((row, columns)) = header else {
             return false;
         };
+        self.starts_as_table |= self.opens_text(row);
         (self.at, self.last_width, self.columns) = (row.next, row.width, Some(columns));
         true
     }
@@ -148,6 +153,9 @@ impl<'t> Tables<'t> {
     fn header(&self, row: &Row) -> Option<Columns> {
         let names = || row.names(self.text);
         let has_usual_name = names().any(is_usual_name);
+        if !has_usual_name && names().any(is_ticket_key) {
+            return None;
+        }
         let is_first = if self.is_csv {
             let filled = names().filter(|name| !name.is_empty()).count();
             self.columns.is_none() && (self.last_width == 0 || filled > self.fullest)
@@ -157,7 +165,9 @@ impl<'t> Tables<'t> {
         if !is_first && (names().any(is_data) || self.is_pair(row)) {
             return None;
         }
-        if !self.is_csv && Row::read(self.text, row.next, row.delimiter).width < row.width {
+        let is_wider_than_below =
+            || Row::read(self.text, row.next, row.delimiter).width < row.width;
+        if !self.is_csv && !self.opens_text(row) && is_wider_than_below() {
             return None;
         }
         if is_first
@@ -178,6 +188,13 @@ impl<'t> Tables<'t> {
         } else {
             self.columns.is_none().then(|| columns.doubted())
         }
+    }
+
+    /// Whether a row is the text's first, and has several cells that are names and no prose.
+    fn opens_text(&self, row: &Row) -> bool {
+        let is_name = |cell: &str| !cell.is_empty() && !cell.contains([' ', ':', '=', '(']);
+        let names = || row.names(self.text);
+        row.start == 0 && row.width > 1 && (names().any(is_usual_name) || names().all(is_name))
     }
 
     /// Whether all above a row is the title of an export, as in `Report,Users`.
@@ -220,7 +237,10 @@ impl<'t> Tables<'t> {
                 let written = &self.text[cell.clone()];
                 let start = cell.end - written.trim_start().len();
                 hide(start..start + written.trim().len())?;
-            } else if self.is_csv && has_anchor(self.text.as_bytes(), cell.clone()) {
+            } else if self.is_csv
+                && place.role != Role::Allowed
+                && has_anchor(self.text.as_bytes(), cell.clone())
+            {
                 self.inside(cell, hide)?;
             }
         }

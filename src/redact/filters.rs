@@ -127,7 +127,10 @@ impl<'a> Guard<'a> {
             .is_some_and(|word| is_among(PROJECTIONS, word.text()));
         let is_expression =
             orders || is_among(EXPRESSIONS, fold(key)) || fold(text).starts_with("select");
-        let is_partial = orders || has_operator(key) || is_pattern(text);
+        let is_partial = orders
+            || has_operator(key)
+            || key.ends_with(['<', '>', '~', '^', '*'])
+            || is_pattern(text);
         for (path, next) in paths(key).zip(paths(key).skip(1).chain([""])) {
             // In `data.created` and `data[created]`, `data` is a record and no value.
             if path != "data" || split(next).all(is_operator) {
@@ -257,7 +260,9 @@ impl<'a> Guard<'a> {
             let whole = [start, rest].concat();
             let mut secrets = search.secrets(&whole, Spelling::Free);
             secrets.any(|it| {
-                it.start < start.len() && (rest.is_empty() || !whole[..it.start].ends_with(' '))
+                let lead = &whole[..it.start];
+                let is_in_sentence = lead.ends_with(' ') && !lead.ends_with("earer ");
+                it.start < start.len() && (rest.is_empty() || !is_in_sentence)
             })
         };
         let is_anchored = has_word(key, ANCHORED)
@@ -300,13 +305,14 @@ fn fields(expression: &str) -> impl Iterator<Item = &str> {
             .iter()
             .any(|sign| before.ends_with(sign))
             && !before.trim_end_matches('=').ends_with(['<', '>']);
-        !(follows_equals && is_among(AGES, fold(path)))
+        let is_record = expression[start..].starts_with("data.");
+        !(is_record || follows_equals && is_among(AGES, fold(path)))
     })
 }
 
 /// Forums ask for the latest posts with `sort=new`.
 fn is_order_by_age(key: &str, text: &str) -> bool {
-    key == "sort" && is_among(AGES, text)
+    matches!(key, "sort" | "order") && is_among(AGES, text)
 }
 
 fn is_in_path(char: char) -> bool {
@@ -315,14 +321,21 @@ fn is_in_path(char: char) -> bool {
 
 /// The names that an operator follows in a search, as in `password:a*` and `{'password':'a'}`.
 fn operands(text: &str) -> impl Iterator<Item = &str> {
-    text.match_indices([':', '=', '~', '<', '>'])
-        .filter_map(|(at, _)| {
-            let before = text[..at].trim_end_matches([' ', '"', '\'', '!', '\\']);
-            let name = &before[before.trim_end_matches(is_in_path).len()..];
-            // A link's own parameters and the parts of an ARN are data, which the mask itself judges.
-            let is_data = before[..before.len() - name.len()].ends_with(['?', '&', '/', ':']);
-            (!name.is_empty() && !is_data).then_some(name)
-        })
+    const IN_WORDS: [&str; 4] = [" like '", " ilike '", "LIKE", "STARTSWITH"];
+    let is_operator_at = move |at: &usize| {
+        let rest = &text.as_bytes()[*at..];
+        b":=~<>".contains(&rest[0])
+            || IN_WORDS
+                .iter()
+                .any(|word| rest.starts_with(word.as_bytes()))
+    };
+    (0..text.len()).filter(is_operator_at).filter_map(|at| {
+        let before = text[..at].trim_end_matches([' ', '"', '\'', '!', '\\']);
+        let name = &before[before.trim_end_matches(is_in_path).len()..];
+        // A link's own parameters and the parts of an ARN are data, which the mask itself judges.
+        let is_data = before[..before.len() - name.len()].ends_with(['?', '&', '/', ':']);
+        (!name.is_empty() && !is_data).then_some(name)
+    })
 }
 
 /// `key` from `key_like`, and `value` from `min_value` and `valueAfter`.

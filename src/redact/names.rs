@@ -219,14 +219,24 @@ impl Names<'_> {
             }
             let stem = label.trim_end_matches(|char: char| char.is_ascii_digit());
             let is_numbered_key = stem.len() < label.len() && stem.eq_ignore_ascii_case("key");
+            let is_event = label
+                .split_once(['_', '-'])
+                .is_some_and(|(verb, noun)| is_title_word(verb) && noun == "password");
             return self
                 .secret_role(label)
+                .map(|role| {
+                    if is_event && role != Role::Sealed {
+                        Role::Doubtful(Suspicion::Fair)
+                    } else {
+                        role
+                    }
+                })
                 .or(is_numbered_key.then_some(Role::Doubtful(Suspicion::Slight)));
         };
         if let Some(listed) = self.listed(label).or_else(|| self.listed(last)) {
             return (listed == Role::Sealed).then_some(listed);
         }
-        if let Some((name, _)) = label.split_once(" for ") {
+        if let Some((name, _)) = label.split_once(" for ").or(label.split_once(" - ")) {
             return self
                 .role_of_label(name)
                 .map(|role| Role::Doubtful(role.suspicion().min(Suspicion::Fair)));
@@ -238,7 +248,8 @@ impl Names<'_> {
             .filter(|_| !last.eq_ignore_ascii_case("pass"));
         let role = alone.or_else(|| self.secret_role(last_two))?;
         let ends_phrase = alone.is_some() || Name::read(last_two).ends_with_credential;
-        let is_title = start.split(' ').any(is_title_word);
+        let is_event = start.eq_ignore_ascii_case("failed") || start.ends_with(" with");
+        let is_title = is_event || start.split(' ').any(is_title_word);
         if (role.suspicion() == Suspicion::Certain || role == Role::Pin) && !is_title {
             Some(role)
         } else if ends_phrase && !is_title {
@@ -325,6 +336,7 @@ fn conventional_role(key: &str) -> Role {
         (Suspicion::Strong, b"pin") => Role::Password,
         (Suspicion::Certain, b"keys" | b"passwords" | b"secrets") => Role::Credentials,
         (Suspicion::Certain, b"tokens") => Role::Tokens,
+        (Suspicion::Certain, b"token") if in_set!(before, "access api auth bot private refresh reset secret session") => Role::Credential,
         (Suspicion::Certain, _) if in_set!(last, "authorization cookie credential credentials token") => Role::Token,
         (Suspicion::Certain, b"pass") if name.word_count == 1 => Role::Token,
         (Suspicion::Certain, b"a" | b"b") if before == b"token" => Role::Token,
@@ -354,15 +366,15 @@ fn harmless_role(name: &Name, key: &str) -> Role {
         b"name" | b"key" if is_of_setting => Role::Name,
         _ if is_bare && in_set!(last, "attribute field header id kind label path setting slug type variable")
             => Role::Name,
-        _ if is_bare && in_set!(last, "code column item macro var option param parameter property") => Role::Label,
+        _ if is_bare && in_set!(last, "code column item loc macro var option param parameter property") => Role::Label,
         b"question" | b"title" if is_bare => Role::Title,
         b"name" if name.word_count == 2 && (is_version(before) || before == b"key") => Role::Name,
         // LoRaWAN's session keys, and Windows' hashes of passwords.
         b"key" if key.ends_with("SKey") => Role::Doubtful(Suspicion::Slight),
         b"hash" if in_set!(before, "lm nt ntlm") => Role::Doubtful(Suspicion::Slight),
         _ if matches!(before, b"key" | b"keys") && in_set!(last, "b base hex") => Role::Doubtful(Suspicion::Slight),
-        // Vault, Consul and Nomad call a credential so.
-        b"id" if name.word_count == 2 && before == b"secret" => Role::Doubtful(Suspicion::Fair),
+        // Consul and Nomad call a credential so. Other spellings mostly refer to one.
+        b"id" if key == "SecretID" => Role::Doubtful(Suspicion::Fair),
         b"response" if before == b"saml" => Role::Doubtful(Suspicion::Slight),
         b"assertion" | b"verifier" => Role::Doubtful(Suspicion::Slight),
         // The shortest are the private parts of a JSON Web Key, and a SIM's keys.
@@ -374,7 +386,7 @@ fn harmless_role(name: &Name, key: &str) -> Role {
             => Role::Webhook,
         b"link" if in_set!(before, "activation invitation invite login magic reset") => Role::Webhook,
         b"value" | b"values" | b"val" if is_of_setting || (name.word_count == 2 && is_version(before)) => Role::Value,
-        _ if is_bare && in_set!(last, "after before content current data default from new old payload to v")
+        _ if is_bare && in_set!(last, "after before content current data default from input new old payload to v")
             => Role::Payload,
         _ if is_bare && in_set!(last, "answer attributes computed contents encoded plaintext raw text") => Role::Aside,
         b"value" => Role::Aside,

@@ -5,7 +5,9 @@ use porthole_conventions::credentials::Suspicion;
 use porthole_conventions::in_set;
 use porthole_conventions::words::fold;
 
-use super::look::{is_key_material, is_passphrase, is_secret, is_sentence, is_ticket_key};
+use super::look::{
+    is_key_material, is_passphrase, is_quantity, is_secret, is_sentence, is_ticket_key,
+};
 use super::names::{MAX_NAME_BYTES, Names, Role};
 use super::strings::inside;
 use super::zone::{Place, Zone};
@@ -18,10 +20,11 @@ pub fn takes_part(role: Role, first: u8) -> bool {
     match role {
         Role::Plain => false,
         Role::Key | Role::Value | Role::Payload => true,
-        Role::Name | Role::Label | Role::Title => first == b'"',
+        Role::Name | Role::Label => matches!(first, b'"' | b'{' | b'['),
+        Role::Title => first == b'"',
         Role::Aside => matches!(first, b'"' | b'{'),
         Role::Flag | Role::Credential | Role::Token | Role::Password => {
-            matches!(first, b't' | b'"')
+            matches!(first, b't' | b'"' | b'1')
         }
         _ => false,
     }
@@ -52,12 +55,13 @@ impl Verdict {
                 Role::Flag | Role::Credential | Role::Token | Role::Password
             );
         }
+        self.is_marked |= value.text() == "1" && matches!(role, Role::Flag | Role::Credential);
         self.has_credential |= role == Role::Credential;
         // Escapes can make a name several times as long.
         if !role.is_label() || value.text().len() > 8 * MAX_NAME_BYTES {
             return;
         }
-        let Some(label) = value.as_str() else {
+        let Some(label) = name_in(value).and_then(Json::as_str) else {
             return;
         };
         self.is_marked |= role == Role::Name && is_secret_type(&label);
@@ -124,6 +128,14 @@ impl Verdict {
                 Role::Doubtful(Suspicion::Fair)
             }
             Role::Aside if self.has_credential => Role::Doubtful(Suspicion::Slight),
+            Role::Value
+                if !self.is_identifier
+                    && !self.is_marked
+                    && named != Role::Sealed
+                    && is_amount(value) =>
+            {
+                return None;
+            }
             // A marked value may be a passcode, which the API sends as a number.
             Role::Value if self.is_marked && !is_container && !named.hides_digits() => {
                 Role::Password
@@ -159,6 +171,22 @@ impl Verdict {
         })
         .filter(|place| is_container || place.suspicion() >= own.suspicion())
     }
+}
+
+/// A label may be a record of its own, as in `"field":{"name":"Password"}`, or the path to a field.
+fn name_in(label: Json<'_>) -> Option<Json<'_>> {
+    match label.kind() {
+        Kind::Object => label.get("name"),
+        Kind::Array => label.items().last(),
+        _ => Some(label),
+    }
+}
+
+/// A price, as stands beside "Chocolate chip cookie".
+fn is_amount(value: Json) -> bool {
+    let text = value.text().trim_matches('"');
+    let fraction = text.split_once('.').map_or(0, |(_, digits)| digits.len());
+    is_quantity(text) && (1..=2).contains(&fraction)
 }
 
 fn is_prose(value: Json) -> bool {

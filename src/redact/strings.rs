@@ -75,18 +75,13 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
         if string.text().len().min(self.shown_at_most) > self.out.stop {
             return Err(Stop::Full);
         }
-        if let Some(masked) = self.as_json(string, place.zone) {
+        if place.role != Role::Allowed
+            && let Some(masked) = self.as_file(string, place)
+        {
             return self.out.json(&masked);
         }
-        if place.role.is_value()
-            && let Some(masked) = masked_base64(string, self.mask.search(Setting::Unknown))
-        {
-            return self.pieces(["\"", &masked, "\""]);
-        }
-        if let Some(masked) = masked_table(string, self.mask.search(Setting::Unknown)) {
-            return self.out.json(&json::quote(&masked));
-        }
         let setting = match place.role {
+            Role::Allowed => Setting::Allowed,
             Role::Paging => Setting::Paging,
             Role::Webhook | Role::Doubtful(Suspicion::Fair | Suspicion::Strong) => {
                 Setting::Entrance
@@ -116,6 +111,16 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
             self.pieces([opening(copied), &inside[copied..secret.start], REDACTED])?;
             copied = secret.end;
         }
+    }
+
+    /// The string masked as the JSON, the base64 or the table that it holds, if it holds one.
+    fn as_file(&self, string: Json, place: Place) -> Option<String> {
+        let search = self.mask.search(Setting::Unknown);
+        self.as_json(string, place.zone).or_else(|| {
+            let encoded = place.role.is_value().then(|| masked_base64(string, search));
+            let masked = encoded.flatten().or_else(|| masked_table(string, search));
+            masked.as_deref().map(json::quote)
+        })
     }
 
     /// The string masked as the JSON that it holds, if it holds any.

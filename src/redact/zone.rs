@@ -39,9 +39,10 @@ impl Zone {
             let is_last = steps.peek().is_none();
             zone = zone.max(match suspicion(step) {
                 Suspicion::None | Suspicion::Slight => Zone::Open,
+                _ if steps.peek().is_some_and(|next| is_work_of_project(next)) => Zone::Open,
+                Suspicion::Fair if is_named_by_people(before) => Zone::Open,
                 Suspicion::Fair if !is_last => Zone::Wary,
                 _ if !is_last && is_named_by_people(before) => Zone::Wary,
-                _ if steps.peek().is_some_and(|next| is_work_of_project(next)) => Zone::Wary,
                 _ => Zone::Secretive,
             });
             before = step;
@@ -125,6 +126,7 @@ impl Place {
     pub fn of_items(self, inside: Zone) -> Place {
         match (self.zone, self.role) {
             (Zone::Captions, _)
+            | (_, Role::Allowed)
             | (
                 Zone::Open,
                 Role::Token | Role::Credentials | Role::Auth | Role::Doubtful(Suspicion::Slight),

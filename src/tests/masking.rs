@@ -304,3 +304,32 @@ fn filtering_or_ordering_by_a_hidden_field_is_refused() {
         assert!(!gateway.call(json!({"path": path})).is_error, "{path}");
     }
 }
+
+#[test]
+fn an_allowed_field_is_shown_whole_but_for_the_gateways_credential() {
+    let catalog = "results.allow = ['link']\ntool = [{name='read', description='d', path='a'}]";
+    let link = "https://files.example/a.pdf?token=Zq7vK2mXw9Lp4TrB";
+    let sent = json!([{"link": link, "url": link}, {"link": [link, CREDENTIAL]}]);
+    let masked = "https://files.example/a.pdf?token=[redacted]";
+    assert_eq!(
+        Scenario::with_catalog(catalog)
+            .answering(sent)
+            .call("{}")
+            .json(),
+        json!([{"link": link, "url": masked}, {"link": [link, "[redacted]"]}])
+    );
+    let csv = format!("link,url\n{link},{link}\n");
+    let api = move |_: &_| reply(200, &[("content-type", "text/csv")], csv.clone());
+    assert_eq!(
+        Scenario::with_catalog(catalog).api(api).call("{}").text,
+        format!("link,url\n{link},{masked}\n")
+    );
+}
+
+#[test]
+fn a_name_that_the_catalog_hides_is_hidden_within_a_sentence() {
+    let catalog = "results.hide = ['ssn']\ntool = [{name='read', description='d', path='a'}]";
+    let gateway =
+        Scenario::with_catalog(catalog).answering(json!({"a": "Customer ssn: 123-45-6789"}));
+    assert_eq!(gateway.call("{}").json()["a"], "Customer ssn: [redacted]");
+}

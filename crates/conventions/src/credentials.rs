@@ -298,7 +298,7 @@ fn is_token_count(kind: &[u8]) -> bool {
 fn is_secret_key(kind: &[u8]) -> bool {
     kind.ends_with(b"api") || in_set!(kind,
         "access account activation admin aes anthropic app application auth authentication client consumer crypto
-         decryption deploy developer encryption fernet hmac ingest instrumentation integration ipsec jwt licence
+         decryption deploy developer encryption fernet hmac ike ingest instrumentation integration ipsec isakmp jwt licence
          license mailgun master md ntp openai ospf pass preshared priv privacy private radius recovery secret
          security sendgrid service session shared signing ssh ssl stream subscription symmetric tacacs tls unseal
          validation webhook wep wifi wpa write")
@@ -316,7 +316,7 @@ fn other_key(kind: &[u8]) -> Suspicion {
          message meta metric n natural next object of order ordering page parameter parent partition per pgp plan
          product profile project pub public publishable range record reference report request resource row rule run s
          segment series shard site sort source space start step surrogate table tag target task template thread
-         ticket topology trace translation unique variant variation verification verify version view websocket with
+         ticket topology trace tracking translation unique variant variation verification verify version view websocket with
          workflow");
     if finds_record { Suspicion::None } else { Suspicion::Slight }
 }

@@ -248,6 +248,8 @@ fn confirm(text: &[u8], at: usize) -> Option<Anchor> {
         [b'(', b'"' | b'\'' | b'\\', ..] => Some(Anchor::Call(at)),
         [b'(', b' ', b'"' | b'\'' | b'\\', ..] => Some(Anchor::Call(at + 1)),
         [b'(', ..] => None,
+        // No name stands before these.
+        [b':', b':', ..] if before.ends_with(b":") => None,
         _ => Some(Anchor::Sign(at)),
     }
 }
@@ -366,6 +368,12 @@ mod tests {
             anchors.collect(),
             runs.filter(|run| run.len() >= RUN_BYTES as usize).count(),
         )
+    }
+
+    #[test]
+    fn a_row_of_colons_is_not_read_at_each() {
+        let text = format!("token{}", ":".repeat(100));
+        assert_eq!(Anchors::new(text.as_bytes(), 0..text.len()).count(), 2);
     }
 
     #[test]

@@ -8,7 +8,9 @@ use base64::engine::general_purpose::STANDARD;
 use porthole_conventions::credentials::Suspicion;
 use porthole_conventions::in_set;
 
-use super::super::look::{Look, is_digit_code, is_key_material, is_odd, is_sentence};
+use super::super::look::{
+    Look, is_digit_code, is_key_material, is_name_of_variable, is_odd, is_sentence,
+};
 use super::super::names::Role;
 use super::extents::quoted;
 use super::pairs::is_in_name;
@@ -74,10 +76,16 @@ impl Reader<'_> {
                     || (ends_like(name, "-SecureString") && word.is_quoted)
             }
             "admin" => false,
+            // SQL says so anywhere in a line.
+            "password" if name == "PASSWORD" && word.is_quoted => true,
             "code" | "pin" => self.is_named_in_sentence(line, name, value, cue.look),
             _ if is_setting => value.len() > 2 || word.is_quoted,
             _ if has_cipher || (name == "key" && self.is_whole_line(line, name, &word)) => {
                 Look::of(value) >= Look::Mixed
+            }
+            // As in a Dockerfile's `ENV API_TOKEN x`.
+            _ if is_name_of_variable(name) => {
+                self.is_named_in_sentence(line, name, value, Look::Mixed)
             }
             "key" if name.len() == 3 && is_key_material(value) => true,
             // After "is", a UUID is the credential itself and not its id.
@@ -286,6 +294,9 @@ fn bare_word(text: &str) -> &str {
 fn is_setting(line: &str, rest: &str) -> bool {
     // It may be the text of a string.
     let line = line.rsplit('"').next().unwrap_or_default().trim_start();
+    // These are known after a log's own prefix too.
+    let server = line.rfind("-server ").and_then(|at| line[..at].rfind(' '));
+    let line = &line[server.map_or(0, |space| space + 1)..];
     let rest = &rest[..line_end(rest, 0)];
     let is_sql = rest.starts_with('\'');
     SETTINGS.iter().any(|start| starts_like(line, start))

@@ -69,7 +69,9 @@ pub fn starts_pair(text: &str) -> bool {
     let has_sign = ["=", ": ", "\":", "':", " Id=", " ID="]
         .iter()
         .any(|sign| rest.starts_with(sign));
-    text.starts_with(|char: char| char.is_ascii_alphabetic()) && has_sign && !rest.starts_with("==")
+    let is_name =
+        text.starts_with(|char: char| char.is_ascii_alphabetic()) && text.len() - rest.len() > 1;
+    is_name && has_sign && !rest.starts_with("==")
 }
 
 /// The rest of a line, or of the string that it is in.

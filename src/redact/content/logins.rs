@@ -38,8 +38,9 @@ impl Reader<'_> {
         };
         // People leave `@`, `/` and `#` in a password as they are, so a host's end proves nothing.
         let rest = &sample[colon + 1..];
-        let after_port = &rest[leading(rest, |byte| byte.is_ascii_digit())..];
-        let is_port = after_port.len() < rest.len() && after_port.starts_with(['/', '?', ',']);
+        let (port, after_port) = rest.split_at(leading(rest, |byte| byte.is_ascii_digit()));
+        let is_port = (port.len() > 2 || ["21", "22", "80"].contains(&port))
+            && after_port.starts_with(['/', '?', ',']);
         let before_at = leading(rest, |byte| byte != b'@' && is_in_url(byte));
         if is_port || sample.starts_with('[') || !rest[before_at..].starts_with('@') {
             return;

@@ -70,6 +70,8 @@ pub enum Setting {
     Entrance,
     /// It leads to another page, so a bare `token` or `key` in it is what continues the list.
     Paging,
+    /// The catalog shows it, so nothing is sought but the gateway's own credential.
+    Allowed,
 }
 
 impl<'a> Search<'a> {
@@ -242,6 +244,9 @@ impl<'t> Reader<'t> {
     }
 
     fn read(mut self) -> Vec<Range<usize>> {
+        if self.search.setting == Setting::Allowed {
+            return self.secrets;
+        }
         for anchor in Anchors::new(self.text.as_bytes(), 0..self.text.len()) {
             match anchor {
                 Anchor::Run(at) => self.keys_in_run(at),

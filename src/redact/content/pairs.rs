@@ -176,7 +176,11 @@ impl<'t> Reader<'t> {
         let both = &self.text[pair.start - 1 - word_before.len()..pair.start + pair.name.len()];
         let is_message = self.text.as_bytes()[pair.sign] == b':' && pair.before == b' ';
         match alone {
-            Some(role) if is_message && role != Role::Sealed && is_title_word(word_before) => {
+            Some(Role::Sealed) => alone,
+            Some(_) if is_everyday_phrase(word_before, pair.name) => None,
+            // A log may well give the password that was wrong.
+            Some(Role::Password) if in_set!(word_before, "bad incorrect invalid wrong") => alone,
+            Some(role) if is_message && is_title_word(word_before) => {
                 Some(Role::Doubtful(role.suspicion().min(Suspicion::Fair)))
             }
             // "Next token" is for paging, and "Season pass" for a park.
@@ -194,6 +198,13 @@ impl<'t> Reader<'t> {
             }),
         }
     }
+}
+
+/// Whether two words name a paper that people carry, and no credential.
+#[rustfmt::skip]
+fn is_everyday_phrase(first: &str, second: &str) -> bool {
+    in_set!(second, "authorization pass")
+        && in_set!(first, "boarding bus day employment parking prior purchase return season travel work")
 }
 
 /// Whether a word can make the name of a credential with the word before it.

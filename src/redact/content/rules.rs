@@ -54,7 +54,7 @@ const fn shaped(prefix: &'static str, shape: Shape) -> Prefixed {
 
 #[rustfmt::skip]
 pub const PREFIXED: &[Prefixed] = &[
-    shaped("eyJ", Shape::WebToken),
+    shaped("eyJ", Shape::WebToken), shaped("eyAi", Shape::WebToken),
     shaped("LS0tLS1CRUdJTi", Shape::EncodedPem),
     key("xprv", Base62, 100), key("SWMTKN-", UrlSafe, 40),                                          // Wallets, Docker Swarm
     key("porthole_", UrlSafe, 20),
@@ -136,6 +136,7 @@ pub const PREFIXED: &[Prefixed] = &[
     shaped("hooks.slack.com/", Shape::Address(1)),
     shaped("discord.com/api/webhooks/", Shape::Address(1)),
     shaped("discordapp.com/api/webhooks/", Shape::Address(1)),
+    shaped("api/v9/webhooks/", Shape::Address(1)), shaped("api/v10/webhooks/", Shape::Address(1)),
     shaped("webhook.office.com/", Shape::Address(1)),
     shaped("outlook.office.com/webhook/", Shape::Address(0)),
     shaped("api.telegram.org/bot", Shape::Address(0)),

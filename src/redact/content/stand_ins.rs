@@ -4,6 +4,7 @@ use porthole_conventions::credentials::{may_name_credential, names_credential};
 use porthole_conventions::in_set;
 
 use super::super::look::{self, Look};
+use super::extents::first_word;
 use super::{leading, starts_like};
 
 /// Whether a value only stands for a secret: `${DB_PASSWORD}`, `<token>`, `****` or `[redacted]`.
@@ -17,7 +18,9 @@ pub fn is_placeholder(value: &str) -> bool {
     };
     let is_variable = |name: &str| {
         is_name(name)
-            && (name.contains('_') || !name.contains(char::is_lowercase) || is_usual_variable(name))
+            && (name.contains('_')
+                || is_usual_variable(name)
+                || (!name.contains(char::is_lowercase) && may_name_credential(name)))
     };
     let between = |open: &str, close: &str| value.strip_prefix(open)?.strip_suffix(close);
     let is_blanked = value.len() >= 3 && value.chars().all(|char| "*•.…#xX".contains(char));
@@ -34,11 +37,11 @@ pub fn is_placeholder(value: &str) -> bool {
             "(known",
             "your_",
             "your-",
-            "%(",
         ]
         .iter()
         .any(|start| starts_like(value, start))
         || value.strip_prefix('$').is_some_and(is_variable)
+        || between("%(", ")s").is_some_and(is_name)
         || between("%", "%").is_some_and(is_variable)
         || between("**", "**").is_some_and(look::is_state)
         || between("<", ">").is_some_and(|inside| inside.contains(' '))
@@ -105,14 +108,19 @@ pub fn is_code(lead: &str, value: &str) -> bool {
             .any(|(at, _)| !rest[at + 1..].starts_with(char::is_alphanumeric)),
         _ => false,
     };
+    // `Summer(2024)` is no call, and a file of variables has none at all.
+    let is_bare = !path.contains(['_', '.']) && !rest.contains(['"', '\'']);
+    let has_digit = !lead.ends_with(' ') && first_word(rest).contains(char::is_numeric);
+    let is_call = is_call && !(is_bare && (has_digit || lead.ends_with(char::is_uppercase)));
     let owner = path.split_once('.').map_or("", |(owner, _)| owner);
     let is_member = OWNERS.contains(&owner);
     let declares = ["const ", "let ", "var ", "self.", "this.", "final "]
         .iter()
         .any(|word| lead.contains(word));
     // As in `connect(password=password)`.
-    let is_passed_on =
-        lead.trim_end().ends_with(path) && (lead.contains('(') || rest.starts_with([',', ')']));
+    let is_passed_on = lead.trim_end().ends_with(path)
+        && may_name_credential(path)
+        && (lead.contains('(') || rest.starts_with([',', ')']));
     // As in `client.secret` and `User(password=hashed_password)`.
     let is_argument = lead.contains('(') && rest.starts_with([',', ')']);
     let is_assigned = lead.ends_with(' ') && !owner.is_empty();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use porthole_conventions::credentials::Suspicion;
+use porthole_conventions::in_set;
 
 use super::super::look::{self, Look, is_sentence, is_state};
 use super::super::names::{Role, is_title_word};
@@ -11,7 +12,7 @@ use super::extents::{
 };
 use super::pairs::Pair;
 use super::stand_ins::{is_code, is_declared_type, is_placeholder, is_type};
-use super::{Reader, ends_like, leading};
+use super::{Reader, ends_like, leading, starts_like};
 
 /// A value is judged from this much of it.
 const SAMPLE_BYTES: usize = 128;
@@ -59,7 +60,7 @@ impl Reader<'_> {
             [b'"' | b'\'' | b'`', ..] if self.opens_quote(pair, start) => {
                 self.quoted_value(pair, start)
             }
-            [b'b' | b'r' | b'u', b'"' | b'\'', ..] => self.quoted_value(pair, start + 1),
+            [b'b' | b'f' | b'r' | b'u', b'"' | b'\'', ..] => self.quoted_value(pair, start + 1),
             [b'[' | b'{', ..] if !is_placeholder(first_word(sample)) => self.bracketed(pair, start),
             _ if typed.is_some()
                 || after_sign.starts_with("== ")
@@ -233,7 +234,6 @@ impl Reader<'_> {
         let is_weak = pair.role.suspicion() < Suspicion::Certain
             && !pair.name.contains('_')
             && !self.line_before(pair.start).trim().is_empty();
-        let is_verdict = pair.name == "PASS";
         // Under a setting's name, a sentence may be a passphrase.
         let opens_line = self
             .line_before(pair.start)
@@ -264,11 +264,30 @@ impl Reader<'_> {
         {
             return true;
         }
+        if self.is_cause_of_error(pair, value) {
+            return true;
+        }
         if !is_weak && self.is_passphrase(pair, value) {
             return false;
         }
         let is_said = !is_odd && !is_phrase && (is_weak || is_text || is_type(value));
-        is_said || (is_verdict && Look::of(first_word(sample)) < Look::Mixed)
+        is_said || self.is_verdict(pair, sample)
+    }
+
+    /// As in "failed to get token: context deadline exceeded".
+    fn is_cause_of_error(&self, pair: &Pair, value: &str) -> bool {
+        let mut lead = self.line_before(pair.start).rsplit([' ', '"', '=']).take(5);
+        lead.any(|word| in_set!(word, "cannot couldn't error failed unable"))
+            && pair.role != Role::Password
+            && value.contains(' ')
+            && !value.split(' ').any(look::is_odd)
+    }
+
+    /// As in a test's `PASS: all done` and Go's `--- PASS: TestParseV2`.
+    fn is_verdict(&self, pair: &Pair, sample: &str) -> bool {
+        let is_of_test =
+            self.line_before(pair.start).ends_with("--- ") || starts_like(sample, "test_");
+        pair.name == "PASS" && (is_of_test || Look::of(first_word(sample)) < Look::Mixed)
     }
 
     /// Whether some small words after a colon are a passphrase. In "Reset your password: it is

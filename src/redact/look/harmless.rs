@@ -6,8 +6,8 @@ use porthole_conventions::in_set;
 use super::super::content::scheme_len;
 use super::super::names::is_title_word;
 use super::{
-    MIN_RANDOM_BYTES, SAMPLE_BYTES, has_scheme, is_mixed, is_quantity, is_random, is_sentence,
-    is_state,
+    MIN_RANDOM_BYTES, SAMPLE_BYTES, has_scheme, is_mixed, is_path, is_quantity, is_random,
+    is_sentence, is_state,
 };
 
 /// Whether a value is no secret even under the name of one: `""`, `true`, `1.7.1`, `<pad>`, a
@@ -65,8 +65,11 @@ fn is_prompt(text: &str) -> bool {
 
 /// Whether a value says where a secret is kept: in a file, at a plain address or in a store.
 fn is_location(text: &str) -> bool {
-    const STORES: &str = "./ ../ ~/ env: file: projects/ ref+ secret/ secretsmanager: ssm: vault:";
-    let is_place = (text.starts_with('/') && text[1..].contains('/'))
+    const STORES: &str = "env: file: projects/ ref+ secret/ secretsmanager: ssm: vault:";
+    let is_route =
+        text.rfind('/') > Some(0) && text.starts_with('/') && !text.contains(char::is_uppercase);
+    let is_place = is_path(text)
+        || is_route
         || has_scheme(text)
         || STORES.split(' ').any(|start| text.starts_with(start));
     let is_word = |run: &str| run.len() < MIN_RANDOM_BYTES && !is_mixed(run);

@@ -432,3 +432,82 @@ fn a_pin_code_is_hidden_unless_it_could_be_a_postal_code() {
         json!([{"pin_code": "[redacted]"}, {"pincode": "[redacted]"}, {"pinCode": "560001"}])
     );
 }
+
+#[test]
+fn verdicts_errors_and_everyday_papers_stay() {
+    for text in [
+        "--- PASS: TestParseV2 (0.01s)",
+        "PASS: test_login_v2",
+        "Work authorization: H-1B",
+        "Boarding pass: LH1234",
+        "error: failed to get token: context deadline exceeded",
+    ] {
+        masks_anywhere(text);
+    }
+}
+
+#[test]
+fn a_password_that_only_starts_as_a_path_or_a_variable_does_is_hidden() {
+    let sent = json!([{"password": "/Xk9/a2Lp"}, {"password": "$SUMMER"}]);
+    assert_eq!(
+        Scenario::new().answering(sent).read().json(),
+        json!([{"password": "[redacted]"}, {"password": "[redacted]"}])
+    );
+}
+
+#[test]
+fn a_table_that_starts_a_plain_text_goes_on_past_odd_lines() {
+    masks_as("text/plain", "user,password,role\nbob,PW\n");
+    masks_as("text/plain", "user,password\n\nbob,PW\n# old\n\nann,PW\n");
+    masks_as("text/plain", "u,token\r\r\nbob,PW\r\r\n");
+    masks_as("text/csv", "T-1,Top Secret\nT-2,Printer\n");
+    masks_as("text/csv", "T-1,Reset password\nT-2,Printer\n");
+}
+
+#[test]
+fn a_password_with_punctuation_is_not_taken_for_code() {
+    for password in [
+        "Summer(2024)",
+        "Winter[24]",
+        "D,A3H.6lE7aC",
+        "11<;T=HnCM",
+        "%(MI897bg",
+    ] {
+        let sent = json!({"a": format!("DB_PASSWORD={password}")});
+        let shown = Scenario::new().answering(sent).read().json();
+        assert_eq!(shown["a"], "DB_PASSWORD=[redacted]");
+    }
+}
+
+#[test]
+fn a_setting_is_known_within_a_log_or_a_dockerfile() {
+    masks_anywhere("10:00:00 INFO tacacs-server key PW");
+    masks_anywhere("Invalid password: PW");
+    masks_anywhere("10:00:00 LOG CREATE USER a WITH PASSWORD 'PW';");
+    masks_anywhere("Sign in with password: PW");
+    let shown = serving(200, "text/plain", "ENV API_TOKEN hunter2".into()).read();
+    assert_eq!(shown.text, "ENV API_TOKEN [redacted]");
+}
+
+#[test]
+fn a_label_may_be_a_record_a_path_or_a_flag_of_one() {
+    masks(r#"[{"field":{"id":7,"name":"Password"},"value":"PW"},{"value":"PW","secret":1}]"#);
+    masks(r#"{"detail":[{"loc":["body","password"],"msg":"Too short","input":"PW"}]}"#);
+}
+
+#[test]
+fn a_price_or_the_count_of_an_event_stays() {
+    masks(
+        r#"[{"name":"Chocolate chip cookie","value":"3.50"},{"name":"Failed password","value":412}]"#,
+    );
+    masks(r#"[{"name":"forgot_password","value":412},{"name":"forgot_password","data":[1,2]}]"#);
+}
+
+#[test]
+fn a_password_may_start_as_a_port_or_a_call_does() {
+    let sent = json!({"a": "redis://:12/ssW0rd9@cache", "b": "password: abc[W0rd9]"});
+    assert_eq!(
+        Scenario::new().answering(sent).read().json(),
+        json!({"a": "redis://:[redacted]@cache", "b": "password: [redacted]"})
+    );
+}

@@ -173,3 +173,18 @@ fn a_pin_cannot_be_found_by_halves() {
         &["pin__gte=5000", "door_code__startswith=4", "pin_code=lt.5"],
     );
 }
+
+#[test]
+fn an_operator_counts_in_words_and_at_the_end_of_a_key() {
+    refuses(
+        "Nothing was sent",
+        &[
+            "q=name = 'bob' and password like 'a%'",
+            "sysparm_query=user_name=bob^passwordSTARTSWITHa",
+            "value>=5",
+            "header__startswith=Bearer a",
+        ],
+    );
+    let by_date = json!({"path": "a", "params": {"ordering": "data.created"}});
+    assert!(!Scenario::new().call(by_date).is_error);
+}

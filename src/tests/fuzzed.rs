@@ -50,3 +50,9 @@ fn what_stands_between_a_name_and_its_secret_is_still_searched() {
         assert_eq!(shown("text/plain", template), masked);
     }
 }
+
+#[test]
+fn a_hidden_value_that_ends_inside_a_url_leaves_no_password() {
+    let text = shown("text/plain", "token='a redis://b':SECRET@cache");
+    assert_eq!(text, "token='[redacted]':[redacted]@cache");
+}

@@ -250,12 +250,13 @@ impl<'t> Reader<'t> {
         for anchor in Anchors::new(self.text.as_bytes(), 0..self.text.len()) {
             match anchor {
                 Anchor::Run(at) => self.keys_in_run(at),
-                Anchor::Sign(at) | Anchor::Cue(at, _) | Anchor::Flag(at) | Anchor::Call(at)
-                    if self.passes_over(at) => {}
+                // A hidden value may end inside a URL, before its password.
                 Anchor::Sign(at) if self.text[at..].starts_with("://") => {
                     self.login_in_url(at + 3);
                     self.entrance(at);
                 }
+                Anchor::Sign(at) | Anchor::Cue(at, _) | Anchor::Flag(at) | Anchor::Call(at)
+                    if self.passes_over(at) => {}
                 Anchor::Call(at) => self.arguments(at + 1),
                 Anchor::Sign(at) => {
                     self.pair(at);

@@ -40,6 +40,12 @@ def catalog(paths, auth=""):
     return f"version = 1\n{auth}\n{tools}"
 
 
+def test_a_large_catalog_whose_names_no_search_would_guess(serve, upstream, tmp_path):
+    paths = [(f"list_gizmo{n}", f"gizmo{n}/") for n in range(45)]
+    assert "read from the API" in doctor(serve(component=pack(catalog(paths), tmp_path)).url, status=0)
+    assert "/api/gizmo0/" in upstream.targets
+
+
 def guard(upstream, status, words):
     """The API answers paths under open/ to anyone, and takes no credential for the others."""
     upstream.script(lambda request: Response([]) if "/open/" in request.path else Response({"detail": words}, status))
@@ -51,9 +57,10 @@ def guard(upstream, status, words):
         ([("list_emoji", "open/emoji"), ("list_orders", "orders")], 401, "No."),
         ([("list_emoji", "open/emoji"), ("list_orders", "orders")], 403, "No."),
         ([*((f"list_{n}", f"open/{n}") for n in range(30)), ("list_orders", "orders")], 403, "Invalid token."),
+        ([*((f"list_{n}", f"open/{n}") for n in range(30)), ("list_orders", "orders"), ("ping", "open/p")], 401, "No."),
         ([("get_version", "open/version"), ("get_order", "orders/{id}")], 401, "No."),
     ],
-    ids=["401", "403", "many public tools", "only with an argument"],
+    ids=["401", "403", "many public tools", "one that sounds public last", "only with an argument"],
 )
 def test_a_public_tool_does_not_pass_a_wrong_credential(serve, upstream, tmp_path, paths, status, words):
     guard(upstream, status, words)

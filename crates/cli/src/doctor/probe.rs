@@ -10,10 +10,10 @@ use serde_json::{Map, Value, json};
 use super::gateway::Gateway;
 
 /// Few enough to leave a caller most of their hourly limit.
-const MAX_PROBES: usize = 8;
-/// Each operation of a large catalog takes a request to describe.
-const MAX_DESCRIBED: usize = 16;
-/// A large catalog can only be searched, not listed. Most APIs have a plain list of one of these.
+const MAX_PROBES: usize = 16;
+/// The most operations to take from one search, since each takes a request to describe.
+const MAX_FOUND: usize = 8;
+/// A large catalog's tools are searched for. Most APIs have a plain list of one of these.
 const SEARCHES: [&str; 2] = [
     "current authenticated user me account profile",
     "users accounts groups projects customers orders products items events tags",
@@ -22,7 +22,8 @@ const SEARCHES: [&str; 2] = [
 const BUILT_IN: &str = "search_operations describe_operation call_operation run_sql";
 const PERSONAL_WORDS: &str = "me my whoami self current authenticated account profile";
 const PUBLIC_WORDS: &str = "health healthz healthcheck ping status version info about meta root \
-                            index schema openapi swagger docs public live ready license licenses";
+                            index schema openapi swagger docs public live ready license licenses \
+                            countries currencies languages locales timezones";
 
 /// One call to try.
 pub struct Probe {
@@ -107,40 +108,50 @@ pub fn choose(tools: &[Value], gateway: &Gateway) -> Result<Vec<Probe>> {
     }
     let (mut plain, guesses): (Vec<_>, Vec<_>) = probes.into_iter().partition(|it| !it.is_guess);
     plain.sort_by_key(|probe| probe.audience);
-    let mut chosen = spread(plain);
+    if plain.len() > MAX_PROBES && plain[0].audience != Audience::Public {
+        plain.retain(|probe| probe.audience != Audience::Public);
+    }
+    let mut chosen = spread(plain, MAX_PROBES);
     // Most APIs look at the credential before they look for the record.
     if !chosen.is_empty() && chosen.iter().all(|it| it.audience == Audience::Public) {
         let private = guesses
             .into_iter()
             .filter(|guess| guess.audience != Audience::Public);
-        chosen.extend(spread(private.collect()));
+        chosen.extend(spread(private.collect(), MAX_PROBES));
     }
     Ok(chosen)
 }
 
 /// Adds the operations that only a search finds.
 fn add_operations(probes: &mut Vec<Probe>, gateway: &Gateway) -> Result<()> {
+    let mut names = Vec::new();
     for query in SEARCHES {
         let found = gateway.read("search_operations", json!({"query": query}))?;
         let hits = found.as_array().into_iter().flatten();
-        let names = hits.filter_map(|hit| hit["name"].as_str());
-        for name in names.take(MAX_DESCRIBED / SEARCHES.len()) {
-            if probes.iter().all(|probe| probe.name != name) {
-                let operation = gateway.read("describe_operation", json!({"name": name}))?;
-                probes.push(Probe::of(name, &operation["inputSchema"], false));
-            }
+        let hits = hits.filter_map(|hit| hit["name"].as_str().map(String::from));
+        names.extend(hits.take(MAX_FOUND));
+    }
+    // With no query, the search names every list.
+    let lists = gateway.read("search_operations", json!({}))?;
+    let lists = lists.as_array().into_iter().flatten();
+    let lists = lists.filter_map(|name| name.as_str().map(String::from));
+    names.extend(spread(lists.collect(), MAX_FOUND));
+    for name in names {
+        if probes.iter().all(|probe| probe.name != name) {
+            let operation = gateway.read("describe_operation", json!({"name": name}))?;
+            probes.push(Probe::of(&name, &operation["inputSchema"], false));
         }
     }
     Ok(())
 }
 
 /// The first few, and the rest from all over the list, since public tools tend to be neighbours.
-fn spread(mut probes: Vec<Probe>) -> Vec<Probe> {
-    const HALF: usize = MAX_PROBES / 2;
-    let rest = probes.split_off(HALF.min(probes.len()));
-    let step = rest.len().div_ceil(HALF).max(1);
-    probes.extend(rest.into_iter().rev().step_by(step));
-    probes
+fn spread<T>(mut all: Vec<T>, most: usize) -> Vec<T> {
+    let half = most / 2;
+    let rest = all.split_off(half.min(all.len()));
+    let step = rest.len().div_ceil(half).max(1);
+    all.extend(rest.into_iter().rev().step_by(step));
+    all
 }
 
 /// A value that an argument of this schema is likely to take.

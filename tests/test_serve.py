@@ -73,6 +73,8 @@ class TestSettings:
             "OAUTH_ISSUER",
             "RATE_LIMIT_URL",
             "RATE_LIMIT_PER_HOUR",
+            "RATE_LIMIT_ON_FAILURE",
+            "ALLOW_ANONYMOUS",
             "ALLOWED_ORIGINS",
             "MCP_PATH",
             "SSL_CERT_FILE",
@@ -152,6 +154,12 @@ class TestDescriptions:
         command("call", url, "list_things", "--base-url", upstream.url, API_TOKEN="secret-value")
         assert [request.headers["Authorization"] for request in upstream.requests] == ["Bearer secret-value"] * 2
         assert elsewhere.targets == ["/openapi.json"] * 2
+
+    def test_the_option_wins_over_the_setting(self, upstream, elsewhere):
+        elsewhere.reply(THINGS)
+        url = f"{elsewhere.origin}/openapi.json"
+        command("call", url, "list_things", "--base-url", upstream.url, **settings(elsewhere))
+        assert (upstream.targets, elsewhere.targets) == (["/api/things/"], ["/openapi.json"])
 
     def test_an_api_with_no_credential_is_read_where_its_description_is(self, upstream):
         upstream.script(lambda request: Response(THINGS if "openapi" in request.path else [1]))

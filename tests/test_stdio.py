@@ -73,6 +73,18 @@ def test_a_waiting_call_does_not_hold_up_a_ping_and_is_answered_after_the_end_of
     assert (stdio.receive(), stdio.process.wait(10)) == (None, 0)
 
 
+def test_a_call_in_flight_is_answered_after_sigterm(stdio, upstream):
+    answer = threading.Event()
+    upstream.script(lambda _: answer.wait(60) and Response([1]))
+    stdio.send("tools/call", {"name": "list_rows"})
+    assert eventually(lambda: upstream.requests)
+    stdio.process.terminate()
+    assert not eventually(lambda: stdio.process.poll() is not None, 0.3)
+    answer.set()
+    assert stdio.receive()["result"]["content"][0]["text"] == "[1]"
+    assert (stdio.process.wait(10), "mcp_request" in stdio.stderr) == (0, True)
+
+
 def test_long_queries_do_not_hold_up_a_ping(stdio):
     for number in range(6):
         stdio.send("tools/call", {"name": "run_sql", "arguments": {"sql": ENDLESS_SQL}}, id=number)

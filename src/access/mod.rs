@@ -162,7 +162,7 @@ impl<'a> Access<'a> {
 
 /// Every fault in the settings of access, of which a request meets only its own.
 pub fn check(settings: &Settings) -> Vec<BadSetting> {
-    let mut faults = Vec::from_iter(nobody_can_enter(settings));
+    let mut faults = Vec::from_iter(nobody_can_enter(settings).or(unclear_anonymity(settings)));
     faults.extend(tokens::check(settings));
     faults.extend(OAuth::read(settings).err());
     faults.extend(users::check(settings));
@@ -188,6 +188,12 @@ fn nobody_can_enter(settings: &Settings) -> Option<BadSetting> {
     const FAULT: &str = "is not `true`, and none of EDGE_TOKENS, MCP_TOKEN and OAUTH_ISSUER is \
                          set, so nobody can enter";
     (!is_set_up(settings)).then(|| BadSetting::new("ALLOW_ANONYMOUS", FAULT))
+}
+
+fn unclear_anonymity(settings: &Settings) -> Option<BadSetting> {
+    let value = settings.get("ALLOW_ANONYMOUS")?;
+    let is_clear = value.eq_ignore_ascii_case("true") || value.eq_ignore_ascii_case("false");
+    (!is_clear).then(|| BadSetting::new("ALLOW_ANONYMOUS", "must be `true` or `false`"))
 }
 
 /// It has no challenge. Clients answer one by signing in again, which would change nothing.

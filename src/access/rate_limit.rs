@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::caller::{Caller, Rate};
-use super::store::Store;
+use super::store::{Store, denies_on_failure};
 use crate::host::Host;
 use crate::http::Response;
 use crate::settings::{BadSetting, Settings};
@@ -98,7 +98,8 @@ pub fn unenforced(caller: &Caller, settings: &Settings, host: &dyn Host) -> Opti
 
 /// Every fault in the limit's settings.
 pub(super) fn check(settings: &Settings) -> impl Iterator<Item = BadSetting> {
-    let faults = [Store::read(settings).err(), usual_per_hour(settings).err()];
+    let of_store = (Store::read(settings).err()).or(denies_on_failure(settings).err());
+    let faults = [of_store, usual_per_hour(settings).err()];
     faults.into_iter().flatten()
 }
 

@@ -63,20 +63,11 @@ impl<'a> Store<'a> {
         } else {
             read_url("RATE_LIMIT_RELAY", settings)?.map_or(Route::Network, Route::Relay)
         };
-        let denies_on_failure = match settings.get("RATE_LIMIT_ON_FAILURE") {
-            None => None,
-            Some(policy) if policy.eq_ignore_ascii_case("allow") => Some(false),
-            Some(policy) if policy.eq_ignore_ascii_case("deny") => Some(true),
-            Some(_) => {
-                let form = "must be `allow` or `deny`";
-                return Err(BadSetting::new("RATE_LIMIT_ON_FAILURE", form));
-            }
-        };
         Ok(Some(Store {
             url,
             token: settings.line("RATE_LIMIT_TOKEN")?,
             route,
-            denies_on_failure,
+            denies_on_failure: denies_on_failure(settings)?,
         }))
     }
 
@@ -186,6 +177,17 @@ impl Key<'_> {
             text,
             may_be_a_burst: store.may_be_a_burst(&outcome),
         })
+    }
+}
+
+/// What `RATE_LIMIT_ON_FAILURE` says, if it is set.
+pub(super) fn denies_on_failure(settings: &Settings) -> Result<Option<bool>, BadSetting> {
+    const NAME: &str = "RATE_LIMIT_ON_FAILURE";
+    match settings.get(NAME) {
+        None => Ok(None),
+        Some(policy) if policy.eq_ignore_ascii_case("allow") => Ok(Some(false)),
+        Some(policy) if policy.eq_ignore_ascii_case("deny") => Ok(Some(true)),
+        Some(_) => Err(BadSetting::new(NAME, "must be `allow` or `deny`")),
     }
 }
 

@@ -67,17 +67,29 @@ impl Args {
         };
         // A URL's query may hold a key, so no message repeats it.
         let shown = if is_url { Path::new("import") } else { path };
-        let source = Source {
+        let mut source = Source {
             catalog: check::compile(shown, &text)?,
             environment,
             report,
         };
+        source.prefer_the_base_url_of_the_option()?;
         source.refuse_a_base_url_that_nobody_chose()?;
         Ok(source)
     }
 }
 
 impl Source {
+    /// A setting would otherwise send the credential elsewhere than the command line says.
+    fn prefer_the_base_url_of_the_option(&mut self) -> Result<()> {
+        let upstream = check::open(&self.catalog)?.upstream;
+        let source = self.report.as_ref().map(|report| report.base_url_source);
+        if let (Some(BaseUrlSource::User), Some(url)) = (source, upstream.base_url) {
+            let setting = format!("{}_BASE_URL", upstream.prefix);
+            self.environment.set(&setting, url.into());
+        }
+        Ok(())
+    }
+
     /// A description may be published anywhere, and nobody has reviewed this import.
     fn refuse_a_base_url_that_nobody_chose(&self) -> Result<()> {
         let upstream = check::open(&self.catalog)?.upstream;

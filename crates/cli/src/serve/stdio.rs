@@ -1,5 +1,6 @@
 //! MCP on standard input and output: one message to a line, and nothing else.
 
+use std::future::pending;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::{Arc, Weak};
 
@@ -8,6 +9,7 @@ use porthole::MAX_BODY_BYTES;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
+use super::signals::Signals;
 use crate::native::cancellable::Cancellable;
 use crate::source::Running;
 
@@ -19,6 +21,8 @@ const INVALID_REQUEST: i32 = -32600;
 /// the end of input, once every call has ended.
 pub fn serve(Running { gateway, host }: Running) -> Result<()> {
     let places = Arc::new(Semaphore::new(MAX_IN_FLIGHT as usize));
+    let signals = host.runtime.block_on(async { Signals::watch() })?;
+    host.runtime.spawn(exit_on_signal(signals, places.clone()));
     let mut calls = Calls::default();
     let mut input = io::stdin().lock();
     loop {
@@ -45,6 +49,16 @@ pub fn serve(Running { gateway, host }: Running) -> Result<()> {
     }
     let _all_ended = host.runtime.block_on(places.acquire_many(MAX_IN_FLIGHT))?;
     Ok(())
+}
+
+/// Ends the process once a signal has come and every call has ended, or a second signal has come.
+/// Nothing else can interrupt the wait for input.
+async fn exit_on_signal(mut signals: Signals, places: Arc<Semaphore>) {
+    signals.unless_stopped(pending::<()>()).await;
+    let _all_ended = signals
+        .unless_stopped(places.acquire_many(MAX_IN_FLIGHT))
+        .await;
+    std::process::exit(0);
 }
 
 /// The requests that may still be running, with their ids.

@@ -10,7 +10,7 @@ SPIN_PARTS := -p porthole-spin-settings -p porthole-spin-counter
 SMALLER := -C relocation-model=static -C link-arg=--compress-relocations
 # The constants follow the stack, and Linux maps all 64 KiB around each that a new instance reads. With this size,
 # those that a plain request reads lie in two such blocks. docs/performance.md says how to check that.
-STACK := -C link-arg=-zstack-size=1089536
+STACK := -C link-arg=-zstack-size=1077248
 SHELL_SCRIPTS := .ci/run $(filter-out %.py %.txt %/__pycache__,$(wildcard scripts/*))
 
 .PHONY: help run build cli gateway spin-parts test lint test-tools fuzz bench install dist publish

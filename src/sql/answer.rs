@@ -87,15 +87,14 @@ impl Answer<'_> {
         room: usize,
         sums_are_text: bool,
     ) -> Result<(Shown, Vec<bool>), Problem> {
-        let mut shown = Shown::default();
-        let mut has_numbers = vec![false; columns.len()];
         let sql = rewrite(self.query, self.schema, sums_are_text);
-        for_each_row(database, &sql, |row| {
+        let start = || (Shown::default(), vec![false; columns.len()]);
+        fold_rows(database, &sql, start, |(shown, has_numbers), row| {
             if shown.chars > room {
                 shown.left_out += 1;
                 return Ok(());
             }
-            for (column, has_numbers) in columns.iter().zip(&mut has_numbers) {
+            for (column, has_numbers) in columns.iter().zip(has_numbers) {
                 let value = row.get_ref(column.index)?;
                 *has_numbers |= matches!(value, ValueRef::Integer(_) | ValueRef::Real(_));
             }
@@ -103,8 +102,7 @@ impl Answer<'_> {
             shown.chars += row.chars().count() + 1;
             shown.rows.push(row);
             Ok(())
-        })?;
-        Ok((shown, has_numbers))
+        })
     }
 
     /// All that follows the rows and their count.
@@ -197,11 +195,32 @@ pub fn columns(database: &Database, query: &Query) -> Result<Vec<Output>, Proble
     })
 }
 
-/// Runs a caller's SQL to its end.
-pub fn for_each_row(
+/// Runs a caller's SQL to its end, and gathers its rows in what `start` gives. It starts afresh
+/// when [`super::uniform`] asks for that.
+pub fn fold_rows<T>(
     database: &Database,
     sql: &str,
-    mut take: impl FnMut(&Row) -> Result<(), Problem>,
+    start: impl Fn() -> T,
+    take: impl Fn(&mut T, &Row) -> Result<(), Problem>,
+) -> Result<T, Problem> {
+    /// A further run is needed only where the last brought new rows to light.
+    const MAX_RUNS: usize = 5;
+    for _ in 0..MAX_RUNS {
+        let mut gathered = start();
+        for_each_row(database, sql, &mut |row| take(&mut gathered, row))?;
+        if !database.losses.kind.swap(false, Ordering::Relaxed) {
+            return Ok(gathered);
+        }
+    }
+    let message =
+        "the query mixes numbers and text in too many steps. Write x * 1 for each number.";
+    Err(Problem::Final(message.into()))
+}
+
+fn for_each_row(
+    database: &Database,
+    sql: &str,
+    take: &mut dyn FnMut(&Row) -> Result<(), Problem>,
 ) -> Result<(), Problem> {
     database.select(sql, |statement| {
         let mut rows = statement.raw_query();
@@ -214,12 +233,15 @@ pub fn for_each_row(
 
 /// How many rows a caller's SQL gives.
 pub fn count(database: &Database, sql: &str) -> Result<usize, Problem> {
-    let mut count = 0;
-    for_each_row(database, sql, |_| {
-        count += 1;
-        Ok(())
-    })?;
-    Ok(count)
+    fold_rows(
+        database,
+        sql,
+        || 0,
+        |count, _| {
+            *count += 1;
+            Ok(())
+        },
+    )
 }
 
 /// A row's values, each as JSON.

@@ -109,7 +109,7 @@ pub struct Census {
     /// Other strings, arrays and objects.
     texts: usize,
     /// Strings that stand for no value, such as `""`. They do not make amounts into words.
-    blanks: usize,
+    pub blanks: usize,
     /// Those of `texts` that are a day, and those that are a day and a time.
     days: usize,
     times: usize,
@@ -120,7 +120,7 @@ pub struct Census {
     time_form: Option<(usize, String)>,
     /// Whether another had others, so that the order of their text may not be theirs.
     pub has_mixed_zones: bool,
-    has_fraction: bool,
+    pub has_fraction: bool,
     /// Whether some integer is too long for a double.
     has_long_integer: bool,
     /// Whether converting some value would lose a digit, or a zero in front.
@@ -245,11 +245,15 @@ impl Census {
         self.scale.filter(|_| self.has_zero_at_end)
     }
 
+    /// Whether the values can all be numbers with no two becoming one.
+    pub fn has_one_spelling(&self) -> bool {
+        !(self.is_lossy || (self.has_mixed_scales && self.has_zero_at_end))
+    }
+
     /// The type that holds every value so far, and loses nothing.
     pub fn to_type(&self) -> Type {
         let numeric = self.numbers + self.decimals;
         let has_text = self.texts + self.blanks > 0;
-        let loses_spelling = self.has_mixed_scales && self.has_zero_at_end;
         if numeric == 0 {
             return match (self.booleans > 0, has_text) {
                 (true, false) => Type::Boolean,
@@ -257,7 +261,7 @@ impl Census {
                 _ => Type::Any,
             };
         }
-        if !has_text && !self.is_lossy && !loses_spelling {
+        if !has_text && self.has_one_spelling() {
             return match (self.has_fraction, self.has_long_integer) {
                 (false, _) => Type::Integer,
                 (true, false) => Type::Real,

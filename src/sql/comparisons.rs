@@ -5,18 +5,14 @@ use super::column::Type;
 use super::decimal::Decimal;
 use super::edits::{Edits, collate};
 use super::forms::{DAY, starts_with_time};
-use super::functions::{AS_NUMBER, AS_TIME, AS_WHOLE, AS_WORD, RANKED, UNQUOTED};
+use super::functions::{AS_NUMBER, AS_TIME, AS_WHOLE, AS_WORD, RANKED};
+use super::kinds::{GIVE_TEXT, SPELL};
 use super::operand::{Form, Operand};
+use super::peers::Peers;
 use super::schema::Declared;
 use super::scope::Scope;
 use super::spelt::Spelt;
 use super::{BY_SPELLING, BY_TIME, BY_VALUE};
-
-/// The functions that may give a number as text.
-const GIVE_TEXT: [&str; 3] = ["strftime", "substr", "substring"];
-
-/// The functions with which a query takes the marks out of an amount.
-const CLEAN: [&str; 4] = ["ltrim", "replace", "rtrim", "trim"];
 
 /// One side of a comparison, which is to be made comparable with the other.
 struct Side<'a> {
@@ -32,7 +28,7 @@ struct Side<'a> {
 }
 
 /// Adds the changes that a query's comparisons need.
-pub fn mend(scope: &Scope, spelt: &Spelt, edits: &mut Edits) {
+pub fn mend(scope: &Scope, spelt: &Spelt, peers: &Peers, edits: &mut Edits) {
     let query = scope.query;
     for (left, right) in query.comparisons() {
         for (this, other) in [(left, right), (right, left)] {
@@ -52,7 +48,9 @@ pub fn mend(scope: &Scope, spelt: &Spelt, edits: &mut Edits) {
                 is_result: !is_given && !spelt.has(this),
             };
             side.mend_arrow(edits);
-            side.mend_number(edits);
+            if !peers.has(this) {
+                side.mend_number(edits);
+            }
             side.mend_truth(edits);
             side.mend_time(edits);
         }
@@ -77,7 +75,7 @@ impl Side<'_> {
         let Side {
             scope, this, other, ..
         } = *self;
-        let is_untyped = scope.is_untyped(this) || (self.is_ranked && scope.calls(this, &CLEAN));
+        let is_untyped = scope.is_untyped(this) || (self.is_ranked && scope.calls(this, &SPELL));
         let is_words = scope.holds(this, |it| it.kind == Type::Text && !it.has_dates());
         let meets_digits = Decimal::read(self.text).is_some();
         let meets_text = meets_digits
@@ -151,44 +149,25 @@ pub fn is_truth(text: &str) -> bool {
     text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false")
 }
 
+fn has_mixed_zones(scope: &Scope, operand: Operand) -> bool {
+    let mut values = scope.query.choices(scope.meaning(operand));
+    values.push(operand.span());
+    (values.iter()).any(|it| scope.holds(scope.query.expression(*it), |it| it.has_mixed_zones))
+}
+
 /// Gives an order to values that have no column to give them one.
-pub fn mend_orders(scope: &Scope, edits: &mut Edits) {
+pub fn mend_orders(scope: &Scope, peers: &Peers, edits: &mut Edits) {
     for operand in scope.query.sorted_operands() {
-        let collation = if scope.calls(operand, &CLEAN) || scope.is_untyped(operand) {
+        let collation = if peers.has(operand) {
+            continue;
+        } else if scope.calls(operand, &SPELL) || scope.is_untyped(operand) {
             BY_SPELLING
-        } else if scope.holds(operand, |it| it.has_mixed_zones) {
+        } else if has_mixed_zones(scope, operand) {
             BY_TIME
         } else {
             continue;
         };
         // With the parentheses, a union's ORDER BY still matches its column.
         edits.mend(operand, "(", &[")", &collate(collation)].concat());
-    }
-}
-
-/// Makes numbers of the digits in one arm of a union, where another arm has numbers.
-pub fn mend_unions(scope: &Scope, spelt: &Spelt, edits: &mut Edits) {
-    let has_numbers =
-        |it| !spelt.has(it) && (scope.is_number(it) || scope.holds(it, Declared::has_numbers));
-    let selects = &scope.outline.selects;
-    for select in selects {
-        for (position, column) in select.columns.iter().enumerate() {
-            let value = column.value;
-            let may_be_digits = spelt.has(value)
-                || scope.is_untyped(value)
-                || scope.holds(value, |it| it.kind == Type::Text);
-            let arms = selects
-                .iter()
-                .filter(|it| it.parenthesis == select.parenthesis);
-            let mut peers = arms.filter_map(|arm| Some(arm.columns.get(position)?.value));
-            if may_be_digits && peers.any(has_numbers) {
-                edits.call(value.span(), UNQUOTED, "");
-                // A subquery's column must keep its name.
-                if value.form == Form::Name && !column.has_alias {
-                    let name = scope.query.at(value.end).text;
-                    edits.wrap(value.span(), "", &[" AS ", name, " "].concat());
-                }
-            }
-        }
     }
 }

@@ -14,7 +14,9 @@ use rusqlite::{Connection, Statement, ffi};
 use super::fields::MAX_COLUMNS;
 use super::problem::{Problem, out_of_time};
 use super::token::{self, Token};
-use super::{BY_SPELLING, BY_TIME, BY_VALUE, arithmetic, decimal, forms, functions, math, sum};
+use super::{
+    BY_SPELLING, BY_TIME, BY_VALUE, arithmetic, decimal, forms, functions, math, sum, uniform,
+};
 use crate::host::Host;
 
 /// The longest value or row: forty times what a result holds.
@@ -73,6 +75,8 @@ pub struct Losses {
     pub digits: AtomicBool,
     /// An integer was divided by one that does not go into it.
     pub fraction: AtomicBool,
+    /// Some values were given in a kind that later ones did not have.
+    pub kind: AtomicBool,
 }
 
 /// Allows a caller's SQL nothing but to read the tables, and notes which columns it reads.
@@ -121,6 +125,7 @@ impl<'a> Database<'a> {
         functions::register(connection)?;
         sum::register(connection, self.losses.clone())?;
         arithmetic::register(connection, &self.losses)?;
+        uniform::register(connection, self.losses.clone())?;
         math::register(connection)?;
         // One transaction, which never ends, spares each row its own.
         connection.execute_batch("PRAGMA temp_store = MEMORY; PRAGMA journal_mode = OFF; BEGIN")

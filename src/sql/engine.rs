@@ -200,14 +200,16 @@ impl<'a> Engine<'a> {
         let Ready { uses, mut schema } = self.load(query)?;
         schema.keep_spellings();
         let most = self.source.max_calls();
-        let (mut seen, mut rows) = (BTreeSet::new(), Vec::new());
         let outcome = self.copy_rows(&schema).and_then(|database| {
             let mut columns = answer::columns(&database, query)?;
             for column in &mut columns {
                 column.shows_booleans = column.holds_booleans
                     || self.source.takes(&definition.tool, &column.name) == Takes::Boolean;
             }
-            answer::for_each_row(&database, &rewrite(query, &schema, false), |row| {
+            let (sql, start) = (rewrite(query, &schema, false), || {
+                (BTreeSet::new(), Vec::new())
+            });
+            let (_, rows) = answer::fold_rows(&database, &sql, start, |(seen, rows), row| {
                 let values = answer::values(row, &columns)?;
                 if seen.insert(values.join(",")) {
                     check_room(&values, rows.len(), most)?;
@@ -215,9 +217,9 @@ impl<'a> Engine<'a> {
                 }
                 Ok(())
             })?;
-            Ok(columns.into_iter().map(|it| it.name).collect::<Vec<_>>())
+            Ok((Vec::from_iter(columns.into_iter().map(|it| it.name)), rows))
         });
-        let columns = outcome.map_err(|problem| self.failure(problem, query, &uses))?;
+        let (columns, rows) = outcome.map_err(|problem| self.failure(problem, query, &uses))?;
         definition.check_columns(&columns)?;
         let calls = rows.into_iter().map(|row| definition.call(&columns, row));
         let calls = calls.collect::<Result<_, _>>()?;

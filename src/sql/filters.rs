@@ -3,11 +3,14 @@
 //!
 //! The rows can only raise a doubt, since `date` may mean "since" and `region` may take in those
 //! below it. The API settles it: a filter is ignored if the list is the same without it.
+//! Where the rows can say nothing of a key, the same list proves less, since the key may be no
+//! filter at all, or every row may pass it. That earns a note.
 
 use super::advice::is_near;
 use super::decimal::{Decimal, by_value};
 use super::{Pace, Source};
 use crate::excerpt::clip;
+use crate::failure::Failure;
 use crate::json::{Json, Kind};
 
 /// One key of such an argument, until it has been judged.
@@ -93,28 +96,50 @@ impl Filter {
         }
     }
 
-    /// Fails if a call of `tool` starts the same list as the call that lacks this filter.
-    pub fn settle(&self, source: &dyn Source, tool: &str, calls: [&str; 2]) -> Result<(), String> {
-        let with = first_page(source, tool, calls[0]);
-        if with.is_none() || with != first_page(source, tool, calls[1]) {
-            return Ok(());
-        }
+    /// Whether the rows would have shown it if the API had ignored it.
+    pub fn is_checked(&self) -> bool {
+        const SUFFIXES: [&str; 8] = ["", "exact", "iexact", "in", "gt", "gte", "lt", "lte"];
+        self.field.is_some() && SUFFIXES.contains(&self.name_and_suffix().1)
+    }
+
+    /// The error for a filter that some row does not match, and that changes nothing.
+    pub fn refusal(&self, tool: &str) -> String {
         let (key, field) = (clip(&self.key), clip(self.field.as_deref().unwrap_or("")));
-        Err(format!(
+        format!(
             "the API ignores the filter `{key}` of `{tool}`: it gives the same rows without it, and \
              their `{field}` does not match. Check its name, or leave it out and test `{field}` in \
              WHERE."
-        ))
+        )
+    }
+
+    /// The note on one that no row can be held against, and that was not seen to change anything.
+    pub fn remark(&self, table: &str) -> String {
+        format!(
+            "The API may ignore `{}`, which was not seen to change the rows of {table}. If it is \
+             a filter, check its name, or write it in WHERE.",
+            clip(&self.key)
+        )
+    }
+}
+
+/// Whether the first of two calls of `tool` starts another list than the second, which lacks a
+/// filter. It is `None` if that cannot be found out.
+pub fn changes_list(source: &dyn Source, tool: &str, calls: [&str; 2]) -> Option<bool> {
+    let with = first_page(source, tool, calls[0]).ok()?;
+    match first_page(source, tool, calls[1]) {
+        Ok(without) => Some(with != without),
+        // The API demands the filter, so it knows it.
+        Err(failure) => matches!(failure.status(), Some(400 | 403 | 404 | 422)).then_some(true),
     }
 }
 
 /// A list's total, and a hash of its first rows.
-fn first_page(source: &dyn Source, tool: &str, call: &str) -> Option<(Option<u64>, u64)> {
-    let mut pages = source.open(tool, &[call], Pace::Lazy).ok()?;
-    let page = pages.next().ok()??;
+fn first_page(source: &dyn Source, tool: &str, call: &str) -> Result<(Option<u64>, u64), Failure> {
+    let mut pages = source.open(tool, &[call], Pace::Lazy)?;
+    let page = pages.next()?.ok_or("the list has no page.")?;
     let rows = page.rows.map(|row| row.masked(None));
     let hash = rows.fold(0, |all: u64, row| {
         all.wrapping_add(porthole_catalog::hash(row.as_bytes()))
     });
-    Some((page.total, hash))
+    Ok((page.total, hash))
 }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, Error, Result};
 use super::arithmetic::not_a_number;
 use super::column::is_blank;
 use super::database::MAX_PATTERN_BYTES;
-use super::decimal::{Decimal, rank};
+use super::decimal::{Decimal, by_value, rank};
 use super::forms::{DAY, has_shape, starts_with_shape, starts_with_time};
 use crate::excerpt::clip;
 
@@ -23,6 +23,9 @@ pub const AS_NUMBER: &str = "as_number";
 
 /// The same, but leaves text such as `00123`, which a number would not give back.
 pub const UNQUOTED: &str = "unquoted";
+
+/// As `nullif`, but a number equals its text.
+pub const NULL_IF: &str = "null_if";
 
 /// Gives its second argument, `'true'` or `'false'`, for the boolean that the word stands for.
 pub const AS_WORD: &str = "as_word";
@@ -53,7 +56,7 @@ const LAST_SECOND: f64 = 253_402_300_800.0;
 type Change = fn(&Context) -> Result<Option<Value>>;
 
 /// What a function gives.
-enum Output {
+pub enum Output {
     Same(SqlFnArg),
     New(Value),
 }
@@ -69,9 +72,10 @@ impl ToSql for Output {
 
 /// Adds all of them to a connection.
 pub fn register(connection: &Connection) -> Result<()> {
-    let functions: [(&str, i32, Change); 10] = [
+    let functions: [(&str, i32, Change); 11] = [
         (AS_NUMBER, 1, |it| Ok(text(it).and_then(to_number))),
-        (UNQUOTED, 1, unquoted),
+        (UNQUOTED, 1, |it| Ok(text(it).and_then(to_plain_number))),
+        (NULL_IF, 2, null_if),
         (AS_WORD, 2, as_word),
         (RANKED, 1, ranked),
         (SHORT, 1, short),
@@ -131,9 +135,25 @@ fn to_number(text: &str) -> Option<Value> {
     }
 }
 
-fn unquoted(context: &Context) -> Result<Option<Value>> {
-    let is_plain = |text: &&str| Decimal::read(text).is_some_and(|it| !it.is_padded());
-    Ok(text(context).filter(is_plain).and_then(to_number))
+/// The number that text is written as, unless it has a zero or a plus in front.
+pub fn to_plain_number(text: &str) -> Option<Value> {
+    Decimal::read(text).filter(|it| !it.is_padded())?;
+    to_number(text)
+}
+
+fn null_if(context: &Context) -> Result<Option<Value>> {
+    let spell = |value| match value {
+        ValueRef::Integer(integer) => Some(integer.to_string()),
+        ValueRef::Real(double) => Some(double.to_string()),
+        _ => value.as_str().ok().map(String::from),
+    };
+    let is_same = match (context.get_raw(0), context.get_raw(1)) {
+        (ValueRef::Text(left), ValueRef::Text(right)) => left == right,
+        (left, right) => {
+            (spell(left).zip(spell(right))).is_some_and(|it| by_value(&it.0, &it.1).is_eq())
+        }
+    };
+    Ok(is_same.then_some(Value::Null))
 }
 
 fn as_word(context: &Context) -> Result<Option<Value>> {

@@ -4,7 +4,7 @@
 
 use super::arithmetic::NUMBER;
 use super::edits::Edits;
-use super::functions::{ALL_LOWER, ALL_UPPER, AS_TIME, PADDED, RANKED, UNQUOTED};
+use super::functions::{ALL_LOWER, ALL_UPPER, AS_TIME, PADDED, RANKED};
 use super::operand::{Form, Operand};
 use super::query::Query;
 use super::scope::{NUMBER_TYPES, Scope};
@@ -37,11 +37,8 @@ fn mend_value(scope: &Scope, operand: Operand, edits: &mut Edits) {
     let query = scope.query;
     let (before, after) = (query.before(operand.start, 1), query.at(operand.end + 1));
     let is_text = is_taken_as_text(query, operand);
-    let key = query.json_key(operand).filter(|_| !is_text);
     if is_text && let Some(scale) = scope.column(operand).and_then(|it| it.scale) {
         edits.mend(operand, &format!(" {PADDED}("), &format!(", {scale}) "));
-    } else if key.is_some_and(|key| scope.schema.mixed_keys.contains(key)) {
-        edits.mend_with(operand, UNQUOTED);
     } else if operand.form == Form::JsonPart && before.is_any(&["-", "||"]) {
         // SQLite would apply these to the whole of the JSON first.
         edits.mend(operand, "(", ")");

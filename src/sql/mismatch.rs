@@ -4,7 +4,7 @@
 use super::column::{Type, is_blank};
 use super::comparisons::is_truth;
 use super::decimal::Decimal;
-use super::forms::{DAY, has_shape, starts_with_shape, starts_with_time};
+use super::forms::{DAY, has_shape, is_formatted, starts_with_shape, starts_with_time};
 use super::operand::{Form, Operand};
 use super::query::Query;
 use super::schema::Declared;
@@ -14,6 +14,9 @@ use crate::excerpt::clip;
 const NO_ORDER: &str = "holds amounts or dates in a form such as 1,200.50 or 31/01/2026, which has \
                         the order of text. Write such as replace(x, ',', '') * 1, or make \
                         YYYY-MM-DD with substr and ||. For the order of text, write x || ''.";
+
+const PRINTS_MARKS: &str = "an amount that printf writes with marks has the order of text. Sort or \
+                            compare the number itself, as in ORDER BY sum(x).";
 
 const HIDES_TOTAL: &str = "is a column as well as an alias, and HAVING takes the column, from any \
                            one row. Give the result another name.";
@@ -40,10 +43,22 @@ pub fn find(scope: &Scope) -> Option<String> {
             ordered.extend(query.is_ranked(left).then_some(column));
         }
     }
+    if ordered.iter().any(|it| prints_marks(scope, *it)) {
+        return Some(PRINTS_MARKS.into());
+    }
     let column = ordered
         .iter()
         .find(|it| scope.holds(**it, |it| it.is_formatted))?;
     Some(about(*column, NO_ORDER))
+}
+
+/// Whether it is such as `printf('$%.2f', x)` or `printf('%,d', x)`.
+fn prints_marks(scope: &Scope, value: Operand) -> bool {
+    let format = scope.query.at(scope.meaning(value).start + 2).text;
+    scope.calls(value, &["format", "printf"])
+        && ["%,", "%%", "$", "€", "£"]
+            .iter()
+            .any(|mark| format.contains(mark))
 }
 
 /// Whether it is the last name in `SELECT sum(total) AS total ... HAVING total > 100`.
@@ -83,7 +98,9 @@ fn fault(scope: &Scope, column: Operand, other: Operand, is_ranked: bool) -> Opt
             "holds numbers, and is compared with a date. For seconds since 1970, write \
              date(x, 'unixepoch').",
         )
-    } else if is_word && is_ranked && holds.has_numbers() {
+    } else if (is_word && is_ranked && holds.has_numbers())
+        || (holds.kind.is_spelt() && is_ranked && text.is_some_and(is_formatted))
+    {
         Some("holds numbers. Write the other side as one, such as 1200.5.")
     } else if is_word && !text.is_some_and(is_truth) && holds.kind == Type::Boolean {
         Some("holds booleans. Compare it with true or false.")

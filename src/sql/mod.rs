@@ -11,13 +11,15 @@
 //! read on. Each question goes to a new, empty database, which costs less than a page does.
 //!
 //! Numbers are the hard part. [`column`] decides which text is a number, [`sum`] and [`arithmetic`]
-//! work on decimals, and [`spelt`] keeps numbers that must stay text in their order. [`advice`]
-//! words the errors, and [`memory`] counts what a query holds. The API is behind [`Source`];
-//! nothing here sends a GET. [`filters`] finds out whether it ignores a table's filter.
+//! work on decimals, and [`spelt`] keeps numbers that must stay text in their order. Where numbers
+//! may meet such text, which [`kinds`] tells, [`peers`] and [`uniform`] make them one kind.
+//! [`advice`] words the errors, and [`memory`] counts what a query holds. The API is behind
+//! [`Source`]; nothing here sends a GET. [`filters`] finds out whether it ignores a table's filter.
 //!
 //! A model writes SQL as it would for any database. Where SQLite would quietly take that another
-//! way, [`comparisons`] or [`habits`] mends it, [`dates`] or [`mismatch`] refuses it, or [`notes`]
-//! remarks on it. All of them see the query through these steps, and [`rewrite`] runs the mending:
+//! way, [`comparisons`], [`blanks`] or [`habits`] mends it, [`dates`] or [`mismatch`] refuses it, or
+//! [`notes`] remarks on it. All of them see the query through these steps, and [`rewrite`] runs the
+//! mending:
 //!
 //! ```text
 //! token -> operand -> outline   -> scope
@@ -28,6 +30,7 @@
 mod advice;
 mod answer;
 mod arithmetic;
+mod blanks;
 mod column;
 mod comparisons;
 mod database;
@@ -42,12 +45,14 @@ mod forms;
 mod functions;
 mod habits;
 mod insert;
+mod kinds;
 mod math;
 mod memory;
 mod mismatch;
 mod notes;
 mod operand;
 mod outline;
+mod peers;
 mod problem;
 mod query;
 mod rewrite;
@@ -59,6 +64,7 @@ mod sum;
 mod table;
 mod terms;
 mod token;
+mod uniform;
 
 pub use self::database::Deadline;
 use self::engine::Engine;

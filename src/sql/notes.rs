@@ -22,6 +22,7 @@ pub fn of(scope: &Scope, tables: &[Table], source: &dyn Source) -> Vec<String> {
                 table.name
             ));
         }
+        table.remark_on_filters(&mut notes);
         let (tool, each) = (&table.definition.tool, table.rows.arguments());
         for (argument, widest) in source.widest_choices(tool) {
             if !table.definition.gives(&argument) && !each.contains(&argument) {

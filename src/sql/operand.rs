@@ -143,10 +143,14 @@ impl Query<'_> {
     }
 
     fn starts_group(&self, index: usize) -> bool {
+        self.starts_values(index) && self.items(index + 1).len() == 1
+    }
+
+    /// Whether it is the parenthesis of one value, or of a row of them.
+    fn starts_values(&self, index: usize) -> bool {
         self.at(index).is("(")
             && self.expects_value(index)
             && !self.before(index, 1).is_any(&OWNERS)
-            && self.items(index + 1).len() == 1
     }
 
     /// The place after the token at `index`, or after all that it opens.
@@ -236,6 +240,24 @@ impl Query<'_> {
         sorted
     }
 
+    /// The operands whose values are put in order or told apart: those, and the terms of any other
+    /// `BY` and of `DISTINCT`.
+    pub fn keys(&self) -> Vec<Operand> {
+        let mut keys = self.sorted_operands();
+        for (index, token) in self.tokens.iter().enumerate() {
+            if token.is_any(&["BY", "DISTINCT"]) && !self.at(index + 1).is("FROM") {
+                for (start, _) in self.items(index + 1) {
+                    keys.extend(self.operand_at(start));
+                }
+            }
+        }
+        keys.retain(|key| {
+            let operator = self.operator_after(*key);
+            !self.gives_number(operator) && !self.at(operator).is_any(&["||", "GLOB", "LIKE"])
+        });
+        keys
+    }
+
     /// Where the first column of the `SELECT` at `select` starts.
     pub fn first_column(&self, select: usize) -> usize {
         select + 1 + usize::from(self.at(select + 1).is_any(&["ALL", "DISTINCT"]))
@@ -269,6 +291,9 @@ impl Query<'_> {
         let mut choices = self.arguments(operand, &CHOOSERS);
         if self.calls(operand, &["if", "iif"]) && !choices.is_empty() {
             choices.remove(0);
+        } else if self.calls(operand, &["lag", "lead", "nth_value", "nullif"]) && choices.len() > 1
+        {
+            choices.remove(1);
         } else if operand.form == Form::Case {
             for words in self.words_of_case(operand.start).windows(2) {
                 if !self.at(words[0]).is("WHEN") {
@@ -325,28 +350,71 @@ impl Query<'_> {
     pub fn comparisons(&self) -> Vec<(Operand, Operand)> {
         let mut pairs = Vec::new();
         for left in self.operands() {
-            for start in self.right_sides(left) {
-                pairs.extend(self.operand_at(start).map(|right| (left, right)));
-            }
+            pairs.extend(
+                self.right_sides(left)
+                    .into_iter()
+                    .map(|right| (left, right)),
+            );
         }
         pairs
     }
 
-    fn right_sides(&self, left: Operand) -> Vec<usize> {
+    /// For each place of a row such as `(a, b)` that is compared, its value there and then that of
+    /// each row on the right side, and whether the query asks which is greater.
+    pub fn row_comparisons(&self) -> Vec<(Vec<Operand>, bool)> {
+        let mut places = Vec::new();
+        for open in 0..self.tokens.len() {
+            if !self.starts_values(open) {
+                continue;
+            }
+            let left = self.expression((open, self.closing(open)));
+            let operator = self.operator_after(left);
+            let is_in = self.at(operator).is("IN");
+            let is_compared = is_in || self.at(operator).is_any(&COMPARISONS);
+            if left.is_simple() || !is_compared || !self.at(operator + 1).is("(") {
+                continue;
+            }
+            let mut rows = vec![open + 1];
+            let first = operator + 2 + usize::from(self.at(operator + 2).is("VALUES"));
+            if self.at(first).is("SELECT") {
+                rows.push(self.first_column(first));
+            } else if is_in {
+                rows.extend(self.items(first).iter().map(|row| row.0 + 1));
+            } else {
+                rows.push(first);
+            }
+            let earlier = places.len();
+            for row in rows {
+                for (item, place) in self.items(row).into_iter().zip(earlier..) {
+                    if place == places.len() {
+                        places.push((Vec::new(), self.is_ranked(left)));
+                    }
+                    places[place].0.extend(self.operand_at(item.0));
+                }
+            }
+        }
+        places.retain(|it| !it.0.is_empty());
+        places
+    }
+
+    /// The right sides of the comparison that `left` starts.
+    pub fn right_sides(&self, left: Operand) -> Vec<Operand> {
         let place = self.operator_after(left);
         let (operator, next) = (self.at(place), place + 1);
         let mut starts = Vec::new();
         if operator.is("IN") && self.at(next + 1).is("SELECT") {
             starts.push(self.first_column(next + 1));
         } else if operator.is("IN") && self.at(next).is("(") {
-            starts.extend(self.items(next + 1).iter().map(|item| item.0));
+            let first = next + 1 + usize::from(self.at(next + 1).is("VALUES"));
+            starts.extend(self.items(first).iter().map(|item| item.0));
         } else if operator.is("BETWEEN") {
             let lower = self.operand_at(next);
             let lower = lower.filter(|it| self.at(it.end + 1).is("AND"));
             starts.push(next);
             starts.extend(lower.map(|it| it.end + 2));
         } else if operator.is("IS") {
-            starts.push(next + usize::from(self.at(next).is("NOT")));
+            let is_right = |it: &usize| !self.at(*it).is_any(&["NOT", "DISTINCT", "FROM"]);
+            starts.extend((next..).find(is_right));
         } else if operator.is_any(&COMPARISONS) {
             starts.push(next);
         } else if operator.is("WHEN") && self.before(left.start, 1).is("CASE") {
@@ -355,5 +423,8 @@ impl Query<'_> {
             }
         }
         starts
+            .iter()
+            .filter_map(|it| self.operand_at(*it))
+            .collect()
     }
 }

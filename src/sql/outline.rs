@@ -110,6 +110,23 @@ impl Outline {
             .position(|it| it.parenthesis == parenthesis)
     }
 
+    /// The column of a `SELECT` that has these tokens, and those in its place in the other arms of
+    /// any union. There are none if the tokens are no column.
+    pub fn arms(&self, value: Span) -> Vec<&Selected> {
+        let Some(select) = self.places[value.0].select.map(|it| &self.selects[it]) else {
+            return Vec::new();
+        };
+        let position = select
+            .columns
+            .iter()
+            .position(|it| it.value.span() == value);
+        let arms = self
+            .selects
+            .iter()
+            .filter(|it| it.parenthesis == select.parenthesis);
+        arms.filter_map(|it| it.columns.get(position?)).collect()
+    }
+
     /// The position of the `SELECT` that has this one inside it.
     pub fn around(&self, select: usize) -> Option<usize> {
         self.places[self.selects[select].parenthesis?].select

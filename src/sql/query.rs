@@ -87,6 +87,18 @@ impl<'a> Query<'a> {
         self.tokens.iter().filter(|token| token.is(text)).count()
     }
 
+    /// Whether a later arm of a union starts with `*` or `t.*`.
+    pub fn has_star_arm(&self) -> bool {
+        (0..self.tokens.len()).any(|index| {
+            let first = self.first_column(index + 1);
+            let star = first + 2 * usize::from(self.at(first + 1).is("."));
+            self.at(index)
+                .is_any(&["ALL", "EXCEPT", "INTERSECT", "UNION"])
+                && self.at(index + 1).is("SELECT")
+                && self.at(star).is("*")
+        })
+    }
+
     /// Everything that may be a column's name, as it is spelt.
     pub fn names(&self) -> BTreeSet<String> {
         // Each name is held against every key of every row, so the usual others are left out.

@@ -3,11 +3,12 @@
 
 use super::edits::Edits;
 use super::functions::SHORT;
+use super::peers::Peers;
 use super::query::Query;
 use super::schema::Schema;
 use super::scope::Scope;
 use super::spelt::Spelt;
-use super::{comparisons, habits, terms};
+use super::{blanks, comparisons, habits, terms};
 
 /// The functions that take as long as their first argument's length times their second's, in one
 /// step that no deadline can stop.
@@ -17,13 +18,15 @@ const SEARCHERS: [&str; 6] = ["instr", "ltrim", "replace", "rtrim", "trim", "unh
 pub fn rewrite(query: &Query, schema: &Schema, sums_are_text: bool) -> String {
     let scope = Scope::of(query, schema);
     let spelt = Spelt::find(&scope, sums_are_text);
+    let peers = Peers::find(&scope, &spelt);
     let mut edits = Edits::of(query);
     terms::replace_operators(&scope, &mut edits);
-    comparisons::mend(&scope, &spelt, &mut edits);
+    blanks::mend(&scope, &mut edits);
+    comparisons::mend(&scope, &spelt, &peers, &mut edits);
     habits::mend(&scope, &mut edits);
-    comparisons::mend_orders(&scope, &mut edits);
+    comparisons::mend_orders(&scope, &peers, &mut edits);
     spelt.mend(&scope, &mut edits);
-    comparisons::mend_unions(&scope, &spelt, &mut edits);
+    peers.mend(&mut edits);
     limit_searches(query, &mut edits);
     edits.into_sql(query)
 }

@@ -23,8 +23,6 @@ pub const HIDDEN_TO: &str = "(hidden to";
 /// The tables of one query.
 pub struct Schema {
     pub tables: Vec<Layout>,
-    /// The keys that the query takes out of JSON, and that hold numbers both with and without quotes.
-    pub mixed_keys: BTreeSet<String>,
     has_star: bool,
 }
 
@@ -49,8 +47,14 @@ pub struct Declared {
     has_days: bool,
     pub has_times: bool,
     pub has_nulls: bool,
+    /// Whether it has text that stands for no value.
+    pub has_blanks: bool,
     /// Whether it has values, and no type that suits them all.
     pub has_mixed_types: bool,
+    /// Where it keeps numbers as text: whether some has a point, and whether no two spellings can
+    /// be the same number.
+    pub has_spelt_fractions: bool,
+    pub has_one_spelling: bool,
     /// Whether it has times whose text may not be in their order.
     pub has_mixed_zones: bool,
     /// Whether its values are all arrays or objects.
@@ -76,7 +80,6 @@ impl Schema {
             .map(|it| Layout::of(it, &tables[it.table], wanted));
         Ok(Schema {
             tables: layouts.collect::<Result<_, _>>()?,
-            mixed_keys: BTreeSet::new(),
             has_star: wanted.every_field,
         })
     }
@@ -93,10 +96,10 @@ impl Schema {
         for column in columns.cloned().collect::<Vec<_>>() {
             self.guess(&column.name);
         }
+        self.match_star_arms(query);
         loop {
             let database = self.create(deadline)?;
             let Err(problem) = database.check(query.sql) else {
-                self.find_mixed_keys(query, tables);
                 let scope = Scope::of(query, self);
                 dates::check(&scope, &database)?;
                 return mismatch::find(&scope).map_or(Ok(()), |it| Err(Problem::Final(it)));
@@ -119,22 +122,18 @@ impl Schema {
         }
     }
 
-    fn find_mixed_keys(&mut self, query: &Query, tables: &[Table]) {
-        let is_number = |json: &str| json.starts_with(|it: char| it == '-' || it.is_ascii_digit());
-        let mut seen = BTreeSet::new();
-        for operand in query.operands() {
-            let Some(key) = query
-                .json_key(operand)
-                .filter(|it| seen.insert(it.to_string()))
-            else {
-                continue;
-            };
-            let is_followed_by = |quote| {
-                let start = ["\"", key, "\":", quote].concat();
-                tables.iter().any(|it| it.rows.mention(&start, is_number))
-            };
-            if is_followed_by("") && is_followed_by("\"") {
-                self.mixed_keys.insert(key.into());
+    /// The arms of a union of `*` have no operand to mend. So where one table must keep a column's
+    /// numbers as text, the others do too.
+    fn match_star_arms(&mut self, query: &Query) {
+        if !query.has_star_arm() {
+            return;
+        }
+        let columns = self.tables.iter().flat_map(|it| &it.columns);
+        let spelt: Vec<_> = columns.filter(|it| it.kind.is_spelt()).cloned().collect();
+        for column in self.tables.iter_mut().flat_map(|it| &mut it.columns) {
+            let peer = spelt.iter().find(|it| it.name == column.name);
+            if let Some(peer) = peer.filter(|_| column.has_numbers()) {
+                (column.kind, column.scale) = (peer.kind, None);
             }
         }
     }
@@ -302,7 +301,10 @@ impl Declared {
             has_days: census.has_days(),
             has_times: census.has_times(),
             has_nulls: census.values() < rows,
+            has_blanks: census.blanks > 0,
             has_mixed_types: kind == Type::Any && census.values() > 0,
+            has_spelt_fractions: kind.is_spelt() && census.has_fraction,
+            has_one_spelling: kind.is_spelt() && census.has_one_spelling(),
             has_mixed_zones: census.has_mixed_zones && census.has_times(),
             has_containers: census.has_containers(),
             is_formatted: census.is_formatted(),

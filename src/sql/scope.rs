@@ -1,6 +1,7 @@
 //! What each name in a query stands for. One name may be a column of two tables and an alias as
 //! well, and what is right for one of them is wrong for the next.
 
+use super::kinds::{self, BOTH, Kinds};
 use super::operand::{ARITHMETIC, Form, Operand};
 use super::outline::{Outline, Select};
 use super::query::{MAX_SELECTS, Query};
@@ -10,15 +11,18 @@ use super::schema::{Declared, Schema};
 const MAX_STEPS: usize = 100;
 
 /// The functions that give a number, whatever they are given.
-const GIVE_NUMBERS: [&str; 8] = [
+const GIVE_NUMBERS: [&str; 11] = [
     "abs",
     "avg",
+    "ceil",
     "count",
+    "floor",
     "julianday",
     "length",
     "round",
     "sum",
     "total",
+    "unixepoch",
 ];
 
 /// The types of a `CAST` that give a number.
@@ -35,6 +39,8 @@ pub struct Scope<'a> {
     pub operands: Vec<Operand>,
     /// Their origins, each in the place of the operand's first token.
     origins: Vec<Option<Origin<'a>>>,
+    /// Their kinds, in the same places.
+    kinds: Vec<Kinds>,
 }
 
 /// Where an operand's value comes from.
@@ -66,11 +72,13 @@ impl<'a> Scope<'a> {
             outline: Outline::of(query),
             operands: query.operands(),
             origins: Vec::new(),
+            kinds: vec![0; query.tokens.len()],
         };
         for start in 0..query.tokens.len() {
             let origin = query.operand_at(start).and_then(|it| scope.find_origin(it));
             scope.origins.push(origin);
         }
+        scope.kinds = kinds::find(&scope);
         scope
     }
 
@@ -94,21 +102,53 @@ impl<'a> Scope<'a> {
         inner.map(Origin::Operand)
     }
 
-    /// The result that a term of `ORDER BY` means by its name or number. Only here does an alias
-    /// come before a table's column.
-    fn sorted_result(&self, term: Operand) -> Option<Operand> {
+    /// The result that a term of `ORDER BY` means by its name or number, or one of `GROUP BY` by
+    /// its number. Only in `ORDER BY` does an alias come before a table's column.
+    pub fn sorted_result(&self, term: Operand) -> Option<Operand> {
         let (query, selects) = (self.query, &self.outline.selects);
         let is_whole = term.start == term.end
             && query.before(term.start, 1).is_any(&["BY", ","])
             && query.stands_alone(term);
-        let arm = self.select_with(term, "ORDER").filter(|_| is_whole)?;
-        let select = &selects[self.outline.first_in(arm.parenthesis)?];
+        let select = match self.select_with(term, "GROUP") {
+            _ if !is_whole => return None,
+            Some(select) if term.form == Form::Number => select,
+            _ => {
+                &selects[self
+                    .outline
+                    .first_in(self.select_with(term, "ORDER")?.parenthesis)?]
+            }
+        };
         let Ok(number) = query.at(term.end).text.parse::<usize>() else {
-            return self.result_named(select, term.end);
+            let mut arms = selects
+                .iter()
+                .filter(|it| it.parenthesis == select.parenthesis);
+            return arms.find_map(|it| self.result_named(it, term.end));
         };
         let columns = select.columns.get(..number)?;
         let has_star = columns.iter().any(|it| query.at(it.value.end).is("*"));
         Some(columns.last().filter(|_| !has_star)?.value)
+    }
+
+    /// The result that a term of `ORDER BY` or `GROUP BY` writes out again.
+    pub fn repeated_result(&self, term: Operand) -> Option<Operand> {
+        let select = self
+            .select_with(term, "ORDER")
+            .or(self.select_with(term, "GROUP"))?;
+        let tokens = |it: Operand| self.query.tokens[it.start..=it.end].iter();
+        let is_same = |result: &Operand| {
+            result.end - result.start == term.end - term.start
+                && tokens(*result)
+                    .zip(tokens(term))
+                    .all(|it| it.0.is(it.1.text))
+        };
+        let arms = self
+            .outline
+            .selects
+            .iter()
+            .filter(|it| it.parenthesis == select.parenthesis);
+        arms.flat_map(|it| &it.columns)
+            .map(|it| it.value)
+            .find(is_same)
     }
 
     /// The `SELECT` of an operand that stands in this clause of it, and in no parenthesis.
@@ -198,14 +238,25 @@ impl<'a> Scope<'a> {
             || self.query.calls(meaning, &["json_extract"])
     }
 
+    /// Whether it may be a number, the text of one, or either.
+    pub fn kinds(&self, operand: Operand) -> Kinds {
+        match operand.is_simple() {
+            true => self.kinds[operand.start],
+            false => kinds::own(self, operand),
+        }
+    }
+
     /// Whether it may be a number in one row and the text of a number in the next.
     pub fn is_untyped(&self, operand: Operand) -> bool {
-        self.is_from_json(operand) || self.holds(operand, |it| it.has_mixed_types)
+        operand.is_simple() && self.kinds[operand.start] == BOTH
     }
 
     /// Whether it gives a number that has no column to make a number of the text that it meets.
     /// Of several choices, such as those of `coalesce`, the first stands for all.
     pub fn is_number(&self, operand: Operand) -> bool {
+        if self.is_untyped(operand) {
+            return false;
+        }
         let (query, mut value, mut is_chosen) = (self.query, operand, false);
         for _ in 0..MAX_STEPS {
             let choice = query.choices(value).first().map(|it| query.expression(*it));
@@ -243,6 +294,13 @@ impl<'a> Scope<'a> {
         self.calls(operand, &["date"])
             || self.is_word(operand, "CURRENT_DATE")
             || self.holds(operand, Declared::has_dates)
+    }
+
+    /// Whether it is one field of a date that `strftime` writes with a zero in front.
+    pub fn is_padded_field(&self, operand: Operand) -> bool {
+        let format = self.query.at(self.meaning(operand).start + 2).text;
+        self.calls(operand, &["strftime"])
+            && matches!(format.as_bytes(), [_, b'%', field, _] if b"dHIjmMSUVW".contains(field))
     }
 
     fn is_word(&self, operand: Operand, word: &str) -> bool {

@@ -5,7 +5,8 @@
 use super::arithmetic::TIMES;
 use super::column::Type;
 use super::edits::{Edits, collate};
-use super::functions::AS_NUMBER;
+use super::functions::{AS_NUMBER, RANKED};
+use super::kinds::DIGITS;
 use super::operand::{Form, Operand};
 use super::scope::Scope;
 use super::{BY_SPELLING, BY_VALUE};
@@ -91,7 +92,11 @@ impl Spelt {
         let arguments = scope.query.arguments(call, &["max", "min"]);
         for &span in arguments.iter().filter(|_| arguments.len() > 1) {
             let argument = scope.query.expression(span);
-            if self.has(argument) || scope.is_from_json(argument) {
+            let meets_number = self.has(call) || scope.is_untyped(call);
+            if self.has(argument) || (meets_number && scope.kinds(argument) & DIGITS != 0) {
+                if self.has(argument) {
+                    edits.call(span, RANKED, "");
+                }
                 edits.call(span, AS_NUMBER, "");
             }
         }

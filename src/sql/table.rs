@@ -1,8 +1,10 @@
 //! One table of a call, as it is read.
 
+use std::collections::BTreeSet;
+
 use super::definition::{Call, Definition};
 use super::fields::Wanted;
-use super::filters::Filter;
+use super::filters::{Filter, changes_list};
 use super::rows::Rows;
 use super::{Pace, Pages, Source};
 use crate::failure::Failure;
@@ -25,7 +27,22 @@ struct Reading<'a> {
     /// Those that may yet turn out to be ignored.
     filters: Vec<Filter>,
     calls: Vec<Call>,
+    /// The position of the last call that gave a row.
+    sample: usize,
     pages: Box<dyn Pages + 'a>,
+}
+
+impl Reading<'_> {
+    /// Asks the API whether the list is another without a filter.
+    fn is_honoured(&self, filter: &Filter, definition: &Definition, rows: &Rows) -> Option<bool> {
+        let (call, wider) = (&self.calls[self.sample], definition.without(filter));
+        let wider_call = wider.call(rows.arguments(), call.values.clone()).ok()?;
+        changes_list(
+            self.source,
+            &wider.tool,
+            [&call.arguments, &wider_call.arguments],
+        )
+    }
 }
 
 impl<'a> Table<'a> {
@@ -54,6 +71,7 @@ impl<'a> Table<'a> {
             source,
             filters: self.definition.free_filters(source),
             calls,
+            sample: 0,
             pages,
         });
         Ok(())
@@ -79,21 +97,34 @@ impl<'a> Table<'a> {
                 self.is_whole = true;
                 break;
             };
-            let call = &reading.calls[page.call];
-            self.rows.add(page, call, &mut reading.filters)?;
+            let (call, count) = (page.call, self.rows.count);
+            self.rows
+                .add(page, &reading.calls[call], &mut reading.filters)?;
             self.pages += 1;
+            if self.rows.count > count {
+                reading.sample = call;
+            }
             while let Some(doubted) = reading.filters.iter().position(|it| it.is_doubted) {
                 let filter = reading.filters.swap_remove(doubted);
-                let wider = self.definition.without(&filter);
-                let wider_call = wider.call(self.rows.arguments(), call.values.clone())?;
-                filter.settle(
-                    reading.source,
-                    &wider.tool,
-                    [&call.arguments, &wider_call.arguments],
-                )?;
+                if reading.is_honoured(&filter, &self.definition, &self.rows) == Some(false) {
+                    return Err(filter.refusal(&self.definition.tool).into());
+                }
             }
         }
         Ok(())
+    }
+
+    /// Asks the API about the filters that the rows could not check, and remarks on each that it
+    /// may ignore. A table with no rows cannot have too many.
+    pub fn remark_on_filters(&self, notes: &mut BTreeSet<String>) {
+        let Some(reading) = self.reading.as_ref().filter(|_| self.rows.count > 0) else {
+            return;
+        };
+        for filter in reading.filters.iter().filter(|it| !it.is_checked()) {
+            if reading.is_honoured(filter, &self.definition, &self.rows) != Some(true) {
+                notes.insert(filter.remark(&self.name));
+            }
+        }
     }
 
     /// Reads to the end, for a query whose columns have all been found.

@@ -101,6 +101,8 @@ fn times_of_different_zones_are_in_the_order_of_their_instants() {
         api.rows("SELECT rowid FROM t ORDER BY x"),
         json!([[3], [2], [1]])
     );
+    let by_choice = api.rows("SELECT rowid FROM t ORDER BY coalesce(x, '')");
+    assert_eq!(by_choice, json!([[3], [2], [1]]));
     let conditions = ["x > '2026-02-01T02:00:00Z'", "x = (SELECT max(x) FROM t)"];
     assert_finds(&api, &conditions, json!([[1]]));
     assert_finds(&api, &["x = '2026-02-01T01:00:00Z'"], json!([[3]]));

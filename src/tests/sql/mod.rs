@@ -1,6 +1,7 @@
 //! `run_sql`, from the call to the GETs and back.
 
 mod arithmetic;
+mod blanks;
 mod columns;
 mod filters;
 mod guards;
@@ -9,6 +10,7 @@ mod math;
 mod messy;
 mod names;
 mod numbers;
+mod peers;
 mod tables;
 
 use std::collections::BTreeMap;

@@ -145,7 +145,7 @@ fn a_key_with_numbers_in_and_out_of_quotes_is_numbers() {
 fn digits_match_across_a_union_and_keep_their_zeros() {
     let api = shop();
     let only = api.rows("SELECT zip FROM orders EXCEPT SELECT zip FROM vendors");
-    assert_eq!(only, json!([[18000], ["06000"]]));
+    assert_eq!(only, json!([["06000"], ["18000"]]));
     let chosen = "SELECT coalesce(x, 0) FROM t UNION ALL SELECT 50 ORDER BY 1";
     let rows = column(&[r#""100.50""#, r#""9.5""#]).rows(chosen);
     assert_eq!(rows, json!([[9.5], [50], [100.5]]));

@@ -23,6 +23,8 @@ pub struct Claims {
     pub total: Option<(Total, u64)>,
     /// A bare `total`, for where the `count` beside it turns out to count only this page.
     pub bare_total: Option<u64>,
+    /// Whether it has a `count` that is the page's length, and may or may not be the list's.
+    pub counts_its_page: bool,
     /// This page's number.
     pub page: Option<Echo>,
     /// How many pages there are.

@@ -110,7 +110,9 @@ impl Steps<'_> {
                 _ => self.count(&control("page", Takes::Page), Basis::Loose),
             }
         }
-        if chosen.is_none() && matches!(evidence, Evidence::More | Evidence::Full) {
+        let may_go_on = matches!(evidence, Evidence::More | Evidence::Full)
+            || (evidence == Evidence::Silent && self.asked.may_count_only_its_page());
+        if chosen.is_none() && may_go_on {
             let row = self.asked.page.raw_rows().next();
             let sign = self.sign();
             let is_counted = self.asked.page.shortfall().is_some();

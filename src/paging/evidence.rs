@@ -1,20 +1,27 @@
 //! Whether rows remain after a page, as far as the page itself shows.
 
 use porthole_catalog::Takes;
+use porthole_conventions::matching::is_among;
 use porthole_conventions::paging::Parameter;
+use porthole_conventions::words::fold;
 
 use super::claims::{Grounds, Token};
+use super::holder::MANY_ROWS;
 use super::list::List;
 use super::page::Page;
 use super::position::{Way, ordinal};
-use crate::request::Query;
+use crate::json::{Json, Kind};
+use crate::request::{Pair, Query};
+
+/// The flags that an API which can only send rows, such as a database's function, puts in each.
+const ROW_FLAGS: &str = "hasmore hasnext hasnextpage";
 
 /// What a page shows of the rows after it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Evidence {
     /// Something says that rows remain. That outweighs anything else.
     More,
-    /// The page is as long as a page can be, and nothing says that it is the last.
+    /// Rows may well remain: the page is as long as a page can be, or its signs are faint or mixed.
     Full,
     /// Nothing says either way.
     Silent,
@@ -46,7 +53,7 @@ impl<'p> Asked<'p> {
         if claims.has_more == Some(true) || self.page.shortfall().is_some() {
             Evidence::More
         } else if claims.has_more == Some(false) && claims.link.is_none() {
-            Evidence::End
+            self.flag_as_evidence()
         } else if points_on && (claims.has_more.is_some() || self.page.reaches_total()) {
             Evidence::Doubtful
         } else if points_on || has_pages_left == Some(true) {
@@ -55,11 +62,48 @@ impl<'p> Asked<'p> {
             Evidence::End
         } else if self.page.reaches_total() {
             self.total_as_evidence()
-        } else if self.is_full() {
+        } else if self.is_full() || self.page.is_flagged_in_each_row() {
             Evidence::Full
         } else {
             Evidence::Silent
         }
+    }
+
+    /// A flag that says that no rows remain is believed, unless the reply's own numbers deny it.
+    fn flag_as_evidence(&self) -> Evidence {
+        let (page, claims) = (self.page, &self.page.claims);
+        let is_unplaced = page.position.before.is_none();
+        // A `page_count` may count the page's rows.
+        let counts_pages = claims.page.is_some() && claims.pages != Some(page.count as u64);
+        let is_undecided = claims.pages.is_some() && is_unplaced && page.position.way == Way::Page;
+        let has_pages_left = (self.has_pages_left()).unwrap_or(is_undecided && !self.is_short());
+        let is_denied = (counts_pages && has_pages_left) || (is_unplaced && self.stops_short());
+        if is_denied && page.count > 0 && !page.reaches_total() {
+            Evidence::Full
+        } else {
+            Evidence::End
+        }
+    }
+
+    /// Whether the page ends before the total, by the offset or the number in its query.
+    fn stops_short(&self) -> bool {
+        let count = self.page.count as u64;
+        let end = match self.number_sent() {
+            Some(number) => self.is_full().then(|| number.saturating_mul(count)),
+            None => (self.query.0.iter().find_map(ordinal)).map(|it| it.saturating_add(count)),
+        };
+        (end.zip(self.page.claims.total)).is_some_and(|(end, (_, total))| end < total)
+    }
+
+    /// Whether a `count` that equals a round page's length is worth a blind look beyond. Only ids
+    /// would show for certain that the API has ignored such a guess.
+    pub fn may_count_only_its_page(&self) -> bool {
+        let page = self.page;
+        page.claims.counts_its_page
+            && page.position.way == Way::First
+            && page.count >= MANY_ROWS
+            && page.is_round()
+            && page.keys().are_ids
     }
 
     /// Some APIs give the page's length for the total, which a first page of a round size may be.
@@ -157,7 +201,22 @@ impl<'p> Asked<'p> {
 
     fn is_full(&self) -> bool {
         let limit = self.page.claims.size.or(self.list.size_limit(&self.query));
-        self.page.is_list() && self.page.count > 0 && limit == Some(self.page.count as u64)
+        let count = self.page.count as u64;
+        self.page.is_list()
+            && count > 0
+            && limit.map_or_else(|| self.fills_vague_size(), |it| it == count)
+    }
+
+    /// A free parameter such as `count` or `size` is a limit once the page is just that long, unless
+    /// the rows have such a field to filter by.
+    fn fills_vague_size(&self) -> bool {
+        let is_limit = |pair: &Pair| {
+            Parameter::named(&pair.key) == Some(Parameter::Size)
+                && pair.text().parse() == Ok(self.page.count as u64)
+                && (self.page.raw_rows().next())
+                    .is_some_and(|(_, row)| row.get(&pair.key).is_none())
+        };
+        self.list.paging().is_free && self.query.0.iter().any(is_limit)
     }
 
     /// Whether the API would have given a token or a link if rows remained. It may then well refuse
@@ -184,6 +243,24 @@ impl Page<'_> {
     /// Whether it has as many rows as an API might choose for the size of its pages.
     pub(super) fn is_round(&self) -> bool {
         self.count.is_multiple_of(5)
+    }
+
+    /// Whether each of a page's worth of rows has a flag such as `has_more` that is true, and no
+    /// array or object of which that could speak.
+    pub(super) fn is_flagged_in_each_row(&self) -> bool {
+        let is_flagged = |row: Json| {
+            let mut has_flag = false;
+            for (key, value) in row.members() {
+                if matches!(value.kind(), Kind::Array | Kind::Object) {
+                    return false;
+                }
+                has_flag |= value.text() == "true" && is_among(ROW_FLAGS, fold(key.text()));
+            }
+            has_flag
+        };
+        self.count >= MANY_ROWS
+            && self.has_rows()
+            && self.raw_rows().all(|(_, row)| is_flagged(row))
     }
 
     /// Whether it is the whole list, as `part` shows, which was asked for by its number and has

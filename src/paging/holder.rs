@@ -161,10 +161,16 @@ impl<'a> Holder<'a> {
     }
 
     /// What later pages are held against.
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self, list: &List) -> Layout {
         Layout {
             holder: self.hash(),
-            is_usual: self.is_usual(),
+            is_settled: self.is_usual()
+                || self.is_named_by(list)
+                || list
+                    .paging()
+                    .rows
+                    .is_some_and(|place| place == self.place())
+                || (self.count > 0 && !self.stands_out() && !self.is_guess),
             beside: self.around.first().and_then(plain_names),
         }
     }

@@ -57,7 +57,8 @@ impl<'a> List<'a> {
         is_list_name(self.tool.name) || (is_plural(self.last_step()) && !self.ends_in_id())
     }
 
-    fn last_step(&self) -> &str {
+    /// The end of the path, such as `orders`.
+    pub(super) fn last_step(&self) -> &str {
         let path = self.path.trim_end_matches('/').trim_end_matches(".json");
         path.rsplit('/').next().unwrap_or_default()
     }

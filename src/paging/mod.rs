@@ -5,8 +5,8 @@
 //! | Question | Files |
 //! |---|---|
 //! | What is asked for, and of whom? | `list`, `position`, `source` |
-//! | Where are a reply's rows? | `page`, `rows`, `holder`, `signs`, `rowless`, `doubt` |
-//! | What does it say of the others? | `claims`, `body`, `headers` |
+//! | Where are a reply's rows? | `page`, `rows`, `holder`, `signs`, `strays`, `rowless`, `doubt` |
+//! | What does it say of the others? | `claims`, `body`, `headers`, `vendors` |
 //! | Do rows remain? | `evidence`, `totals` |
 //! | Which queries might ask for them? | `steps`, `tokens`, `hunches`, `counting` |
 //! | Does one lead to new rows? | `follow`, `overlap`, `ties`, `stuck` |
@@ -45,11 +45,13 @@ mod scan;
 mod signs;
 mod source;
 mod steps;
+mod strays;
 mod stuck;
 mod tally;
 mod ties;
 mod tokens;
 mod totals;
+mod vendors;
 mod walk;
 
 pub use self::allowance::Allowance;

@@ -154,6 +154,7 @@ impl<'a> Page<'a> {
             list,
             place: list.rows.as_deref().or(list.paging().rows),
             is_later: self.position.way != Way::First,
+            had_rows: self.position.stride > 0,
             fields,
             layout: self.position.layout,
             headers: &self.claims,
@@ -180,7 +181,7 @@ impl<'a> Page<'a> {
                 let keys = holder.keys();
                 self.around_rows =
                     Surroundings::of_rows(&list.mask, holder.rows, &holder.path, &holder.around);
-                self.position.layout = Some(holder.layout());
+                self.position.layout = Some(holder.layout(list));
                 let keys = keys.iter().map(|key| key.to_text().into()).collect();
                 let span = span(holder.rows);
                 (Shape::Rows { span, keys }, holder.count)

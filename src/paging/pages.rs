@@ -127,7 +127,13 @@ impl<'a> Pages<'a> {
                 Some(short.unwrap_or_else(|| self.list.stuck(true, why)))
             }
             (Evidence::Full, _) => {
-                let why = format!("the reply fills its limit of {} rows", page.count);
+                let why = match page.claims.has_more {
+                    Some(_) => "the reply calls this page the last, but counts more".into(),
+                    None if page.is_flagged_in_each_row() => {
+                        "every row has a flag that says so".into()
+                    }
+                    None => format!("the reply fills its limit of {} rows", page.count),
+                };
                 Some(self.list.stuck(false, why))
             }
             (Evidence::Silent, _) if asked.is_short() => None,
@@ -170,9 +176,10 @@ impl<'a> Pages<'a> {
     }
 }
 
-/// Fails if earlier pages had rows, and this reply is something else.
+/// Fails if the earlier replies were pages, and this reply is something else.
 pub(super) fn still_of_list(page: Page) -> Result<Page, Failure> {
-    if page.position.layout.is_some() && !page.is_list() {
+    let follows_a_page = page.position.layout.is_some() || page.position.empty_pages > 0;
+    if follows_a_page && !page.is_list() {
         return Err(page.as_failure("a page of the list has no rows, but this"));
     }
     Ok(page)

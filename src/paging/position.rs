@@ -54,8 +54,8 @@ pub enum Way {
 pub struct Layout {
     /// A hash of the keys that lead to them.
     pub holder: u8,
-    /// Whether the last of those keys is a name that APIs give to rows.
-    pub is_usual: bool,
+    /// Whether they were told from other arrays, or have a name that no other array would have.
+    pub is_settled: bool,
     /// A hash of the names of the other data beside them, if there is any.
     pub beside: Option<u16>,
 }

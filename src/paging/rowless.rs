@@ -5,6 +5,7 @@ use porthole_conventions::paging::Field;
 use super::claims::Claims;
 use super::holder::{self, Holder, field, is_bundle, is_thing, is_wrapping};
 use super::rows::{Expected, names_member};
+use super::vendors::is_empty_query_response;
 use crate::json::{Kind, Member, Outline};
 
 /// An envelope with no rows in it is shorter than this, and most records need no second look.
@@ -15,10 +16,12 @@ pub fn is_empty_page(reply: &Outline, claims: &Claims, expected: &Expected) -> b
     let is_empty = if expected.is_list() {
         lacks_expected_rows(reply, claims, expected)
     } else {
-        (reply.members.iter().any(is_null_rows) || claims.speak_of_next())
+        let counts_none = expected.counts_none(claims) && expected.list.is_for_many();
+        (reply.members.iter().any(is_null_rows) || claims.speak_of_next() || counts_none)
             && (reply.members.iter()).all(|it| is_wrapping(it) || it.value.kind() == Kind::Null)
     };
-    (reply.count == 0 || is_empty || is_bundle(reply)) && !names_member(expected.fields, reply.root)
+    let is_known = is_bundle(reply) || is_empty_query_response(reply);
+    (reply.count == 0 || is_empty || is_known) && !names_member(expected.fields, reply.root)
 }
 
 /// The same where a list is expected. A `message` alone may as well be an error.

@@ -20,6 +20,8 @@ pub struct Expected<'a> {
     pub place: Option<&'a str>,
     /// Whether another page led to this one.
     pub is_later: bool,
+    /// Whether an earlier page had any.
+    pub had_rows: bool,
     /// The paths that the caller wants of each row.
     pub fields: &'a [String],
     /// Where the pages before had them.
@@ -37,6 +39,11 @@ impl Expected<'_> {
     /// Whether the tool surely takes a position, and its path does not end in one thing's id.
     pub fn is_for_list(&self) -> bool {
         self.list.paging().controls.iter().any(|it| it.is_sure) && !self.list.ends_in_id()
+    }
+
+    /// Whether the body, with these claims, or else a header gives a total of no rows.
+    pub fn counts_none(&self, claims: &Claims) -> bool {
+        matches!(claims.total.or(self.headers.total), Some((_, 0)))
     }
 }
 
@@ -113,8 +120,15 @@ fn find_in_object<'a>(reply: &Outline<'a>, expected: &Expected) -> (Found<'a>, R
     } else {
         stated
     };
-    let left_over = best.take_if(|it| !is_stated && it.is_left_over(expected));
     let mut reader = best.as_ref().map_or_else(|| read(reply), Holder::read);
+    let left_over = best.take_if(|it| !is_stated && it.is_left_over(&reader.claims, expected));
+    if let Some(holder) = &mut best {
+        holder.amend(&mut reader.claims, expected.list);
+        holder.is_guess |= !is_stated && holder.may_be_left_over(&reader.claims, expected);
+    } else if left_over.is_some() {
+        reader = read(reply);
+    }
+    let counts_none = expected.counts_none(&reader.claims);
     if is_refusal(reply, best.as_ref(), &reader.claims) {
         return (Found::Refusal, Reader::default());
     }
@@ -139,7 +153,11 @@ fn find_in_object<'a>(reply: &Outline<'a>, expected: &Expected) -> (Found<'a>, R
     {
         return (Found::Around(holder), reader);
     }
-    (found, reader)
+    let may_be_empty = counts_none && expected.list.is_for_many() && !is_thing(reply);
+    match found {
+        Found::One if may_be_empty => (Found::Undecided, reader),
+        found => (found, reader),
+    }
 }
 
 /// Reads a page that is an array of two things: its rows, and their count or details of paging.
@@ -204,11 +222,6 @@ fn read<'a>(reply: &Outline<'a>) -> Reader<'a> {
 }
 
 impl<'a> Holder<'a> {
-    /// An API may leave out `items` where a page has none. Another array is then no rows.
-    fn is_left_over(&self, expected: &Expected) -> bool {
-        expected.layout.is_some_and(|layout| layout.is_usual) && !self.is_usual()
-    }
-
     /// An object with no id and no paging has rows if they are named as such, if `fields` asks for
     /// them, or if it is mostly one array of them. The last may be a record all the same.
     fn without_paging(mut self, reply: &Outline, expected: &Expected) -> Found<'a> {
@@ -244,6 +257,7 @@ impl<'a> Holder<'a> {
         };
         if has_rows {
             self.is_guess |= !is_sure && (self.count < MANY_ROWS || list.ends_in_id());
+            self.is_guess |= !is_named && self.is_within_one_of_many(expected);
             Found::Rows(self)
         } else if is_unclear {
             Found::Undecided

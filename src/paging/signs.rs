@@ -32,7 +32,8 @@ impl Holder<'_> {
             is_for_list: expected.is_for_list(),
             total: claims.total.or(expected.headers.total),
         };
-        if (expected.is_later && self.is_as_before(expected)) || self.around.iter().any(is_bundle) {
+        let is_known = self.around.iter().any(is_bundle) || self.answers_a_query();
+        if (expected.is_later && self.is_as_before(expected)) || is_known {
             true
         } else if self.around.iter().any(is_thing) {
             self.is_page_of_a_thing(&signs, claims, expected)
@@ -161,7 +162,7 @@ impl Holder<'_> {
     }
 
     /// Whether it has a name of rows, or no other array beside it.
-    fn stands_out(&self) -> bool {
+    pub fn stands_out(&self) -> bool {
         self.is_usual() || !self.neighbours().any(|it| it.value.kind() == Kind::Array)
     }
 

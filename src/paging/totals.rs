@@ -20,6 +20,7 @@ impl Page<'_> {
         }
         let (count, is_list) = (self.count as u64, self.is_list());
         let is_later = self.position.before.is_none_or(|before| before.rows > 0);
+        self.claims.counts_its_page = self.claims.total == Some((Total::Count, count));
         self.claims.total.take_if(|(rank, total)| {
             let is_of_page = *total == count && (is_later || *rank == Total::Count);
             !is_list || *total < count || is_of_page

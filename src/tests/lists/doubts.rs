@@ -289,3 +289,29 @@ fn a_later_page_with_only_the_fields_that_stood_beside_the_rows_is_empty() {
     });
     assert_whole(&Api::new(style, rows(20)).declared(), json!({}), 20);
 }
+
+#[test]
+fn an_object_with_the_id_of_what_its_path_lists_may_be_one_of_those() {
+    for (path, id, place) in [
+        ("orders", "order_id", "lines"),
+        ("orders", "orderNumber", "items"),
+        ("sales-orders", "sales_order_no", "lines"),
+        ("deliveries", "delivery_id", "stops"),
+    ] {
+        let gateway = at(path, &json!({id: "A7", "n": 7, place: rows(12)}));
+        assert_eq!(gateway.call("{}").note, Value::Null);
+        query(&gateway, &json!({})).fails_with(r#""_rows": ".""#);
+    }
+    for (path, other) in [("orders", "customer_id"), ("orders/7/lines", "order_id")] {
+        let gateway = at(path, &json!({other: "A7", "found": rows(12)}));
+        assert_whole(&gateway, json!({}), 12);
+    }
+}
+
+#[test]
+fn a_query_does_not_count_a_few_rows_without_ids_that_may_be_a_page() {
+    let found = Vec::from_iter((1..=3).map(|n| json!({"n": n, "unit": "kWh"})));
+    let gateway = at("usage", &json!({"count": 25, "query": "x", "found": found}));
+    query(&gateway, &json!({})).fails_with(r#""_rows": "found""#);
+    assert_stuck(&gateway, json!({"_rows": "found"}), 3);
+}

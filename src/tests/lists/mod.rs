@@ -4,8 +4,11 @@ mod api;
 mod changing;
 mod dialects;
 mod doubts;
+mod empty;
 mod ends;
 mod hunches;
+mod mixed;
+mod vendors;
 mod whole;
 
 use serde_json::{Value, json};

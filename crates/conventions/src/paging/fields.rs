@@ -2,6 +2,7 @@
 
 use super::glossary::Glossary;
 use super::{Folded, Parameter};
+use crate::matching::is_among;
 use crate::words::split;
 
 /// What a field of an envelope is for.
@@ -111,7 +112,8 @@ static FIELDS: Glossary<Field> = Glossary::new(&[
     (Field::Trimming,
         "apiversion code empty etag first generatedat included kind message msg nextsynctoken \
          numberofelements object odatacontext order prev previous previouscursor previouspage \
-         prevmarker prevpage requestid resultsizeestimate self sort took traceid url warnings"),
+         prevmarker prevpage requestid resultsizeestimate self sort took traceid \
+         unreachable url warnings"),
 ]);
 
 impl Field {
@@ -158,6 +160,23 @@ pub fn counts(field: &str, rows: &str) -> bool {
         .into_iter()
         .find_map(without);
     counted.is_some_and(|it| it == plural || Some(it) == plural.strip_suffix(b"s"))
+}
+
+/// Whether a field is named for the id of one of `many`, as `order_id` and `orderNumber` are for
+/// `orders`.
+pub fn is_id_of_one(field: &str, many: &str) -> bool {
+    let (field, many) = (Folded::of(field), Folded::of(many));
+    let endings = [("s", ""), ("es", ""), ("ies", "y")];
+    endings.into_iter().any(|(plural, singular)| {
+        let stem = many.text().strip_suffix(plural.as_bytes());
+        let rest = stem.and_then(|it| {
+            field
+                .text()
+                .strip_prefix(it)?
+                .strip_prefix(singular.as_bytes())
+        });
+        rest.is_some_and(|rest| is_among("code id key name no number ref uuid", rest))
+    })
 }
 
 /// The names that the parameter may have which takes the token in this field, likeliest first:

@@ -6,7 +6,7 @@ pub mod headers;
 mod parameters;
 mod resemblance;
 
-pub use fields::{Field, Total, counts, parameters_for};
+pub use fields::{Field, Total, counts, is_id_of_one, parameters_for};
 pub use parameters::{Parameter, is_paging_key, is_vague};
 pub use resemblance::{Likeness, is_list_name, is_plural, likeness_to_token};
 

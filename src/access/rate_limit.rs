@@ -98,7 +98,11 @@ pub fn unenforced(caller: &Caller, settings: &Settings, host: &dyn Host) -> Opti
 
 /// Every fault in the limit's settings.
 pub(super) fn check(settings: &Settings) -> impl Iterator<Item = BadSetting> {
-    let of_store = (Store::read(settings).err()).or(denies_on_failure(settings).err());
+    let of_store = match Store::read(settings) {
+        Ok(Some(_)) => None,
+        Ok(None) => denies_on_failure(settings).err(),
+        Err(bad) => Some(bad),
+    };
     let faults = [of_store, usual_per_hour(settings).err()];
     faults.into_iter().flatten()
 }

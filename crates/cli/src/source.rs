@@ -33,6 +33,15 @@ pub struct Source {
     /// What the import took and left, if there was one.
     pub report: Option<Report>,
     catalog: Compiled,
+    api: Api,
+}
+
+/// What a catalog says of how its API is reached.
+struct Api {
+    base_url: Option<String>,
+    base_url_setting: String,
+    token_setting: String,
+    takes_credential: bool,
 }
 
 /// A gateway and its host. Both last as long as the process.
@@ -67,45 +76,55 @@ impl Args {
         };
         // A URL's query may hold a key, so no message repeats it.
         let shown = if is_url { Path::new("import") } else { path };
+        let catalog = check::compile(shown, &text)?;
         let mut source = Source {
-            catalog: check::compile(shown, &text)?,
+            api: Api::of(&catalog)?,
+            catalog,
             environment,
             report,
         };
-        source.prefer_the_base_url_of_the_option()?;
+        source.prefer_the_base_url_of_the_option();
         source.refuse_a_base_url_that_nobody_chose()?;
         Ok(source)
     }
 }
 
+impl Api {
+    fn of(catalog: &Compiled) -> Result<Self> {
+        let upstream = check::open(catalog)?.upstream;
+        Ok(Api {
+            base_url: upstream.base_url.map(String::from),
+            base_url_setting: format!("{}_BASE_URL", upstream.prefix),
+            token_setting: format!("{}_TOKEN", upstream.prefix),
+            takes_credential: upstream.auth != Auth::None,
+        })
+    }
+}
+
 impl Source {
     /// A setting would otherwise send the credential elsewhere than the command line says.
-    fn prefer_the_base_url_of_the_option(&mut self) -> Result<()> {
-        let upstream = check::open(&self.catalog)?.upstream;
+    fn prefer_the_base_url_of_the_option(&mut self) {
         let source = self.report.as_ref().map(|report| report.base_url_source);
-        if let (Some(BaseUrlSource::User), Some(url)) = (source, upstream.base_url) {
-            let setting = format!("{}_BASE_URL", upstream.prefix);
-            self.environment.set(&setting, url.into());
+        if let (Some(BaseUrlSource::User), Some(url)) = (source, &self.api.base_url) {
+            self.environment.set(&self.api.base_url_setting, url.into());
         }
-        Ok(())
     }
 
     /// A description may be published anywhere, and nobody has reviewed this import.
     fn refuse_a_base_url_that_nobody_chose(&self) -> Result<()> {
-        let upstream = check::open(&self.catalog)?.upstream;
-        let [base_url, token] = ["BASE_URL", "TOKEN"].map(|it| format!("{}_{it}", upstream.prefix));
-        let is_guessed = self.environment.get(&base_url).is_none()
+        let setting = &self.api.base_url_setting;
+        let is_guessed = self.environment.get(setting).is_none()
             && (self.report.as_ref())
                 .is_some_and(|report| report.base_url_source == BaseUrlSource::Description);
         // An entry of the last two may have an `upstream_token`.
-        let has_credential = [&token, "EDGE_TOKENS", "OAUTH_USERS"]
+        let has_credential = [&self.api.token_setting, "EDGE_TOKENS", "OAUTH_USERS"]
             .iter()
             .any(|name| self.environment.get(name).is_some());
-        if is_guessed && has_credential && upstream.auth != Auth::None {
+        if is_guessed && has_credential && self.api.takes_credential {
             bail!(
                 "a credential goes only to a base URL that you give, not to where the description \
-                 came from.\nIf the API is there too, add --base-url {}, or set {base_url}.",
-                upstream.base_url.unwrap_or("URL")
+                 came from.\nIf the API is there too, add --base-url {}, or set {setting}.",
+                self.api.base_url.as_deref().unwrap_or("URL")
             );
         }
         Ok(())
@@ -132,19 +151,18 @@ impl Source {
     }
 
     /// Where the API's address goes, if nothing gives one.
-    fn advice_on_base_url(&self) -> Result<Option<String>> {
-        let upstream = check::open(&self.catalog)?.upstream;
-        let setting = format!("{}_BASE_URL", upstream.prefix);
-        let is_given = upstream.base_url.is_some() || self.environment.get(&setting).is_some();
+    fn advice_on_base_url(&self) -> Option<String> {
+        let setting = &self.api.base_url_setting;
+        let is_given = self.api.base_url.is_some() || self.environment.get(setting).is_some();
         let option = self.report.as_ref().map_or("", |_| " with --base-url, or");
-        Ok((!is_given).then(|| {
+        (!is_given).then(|| {
             format!("Give the API's address{option} as {setting}, in the environment or in .env.")
-        }))
+        })
     }
 
     /// Starts the gateway, or names every bad setting that it would read.
     pub fn start(self, audience: Audience) -> Result<Running> {
-        let advice = self.advice_on_base_url()?;
+        let advice = self.advice_on_base_url();
         let settings = Box::leak(Box::new(self.environment.settings()));
         let gateway = Box::leak(Box::new(Gateway::new(settings, self.catalog.bytes.leak())));
         let is_http = matches!(audience, Audience::Http);

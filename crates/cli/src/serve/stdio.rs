@@ -1,11 +1,13 @@
 //! MCP on standard input and output: one message to a line, and nothing else.
 
+use std::collections::BTreeMap;
 use std::future::pending;
 use std::io::{self, BufRead, Read, Write};
 use std::sync::{Arc, Weak};
 
 use anyhow::{Context, Result};
 use porthole::MAX_BODY_BYTES;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
@@ -68,12 +70,12 @@ struct Calls(Vec<(Value, Weak<Cancellable>)>);
 impl Calls {
     /// Notes a request, or cancels the one that a notification names. A batch cannot be cancelled.
     fn track(&mut self, message: &[u8], call: &Arc<Cancellable>) {
-        let message: Value = serde_json::from_slice(message).unwrap_or_default();
+        let message = Members::of(message);
         if let Some(id) = message.get("id") {
             self.0.retain(|(_, call)| call.strong_count() > 0);
-            self.0.push((id.clone(), Arc::downgrade(call)));
-        } else if message["method"] == "notifications/cancelled" {
-            self.cancel(&message["params"]["requestId"]);
+            self.0.push((id, Arc::downgrade(call)));
+        } else if message.get("method").unwrap_or_default() == "notifications/cancelled" {
+            self.cancel(&message.get("params").unwrap_or_default()["requestId"]);
         }
     }
 
@@ -82,6 +84,20 @@ impl Calls {
         for call in named.filter_map(|(_, call)| call.upgrade()) {
             call.cancel();
         }
+    }
+}
+
+/// A message's members, each left as text until it is asked for, since `params` may be large.
+struct Members<'a>(BTreeMap<String, &'a RawValue>);
+
+impl<'a> Members<'a> {
+    /// What is no JSON object has none.
+    fn of(message: &'a [u8]) -> Self {
+        Members(serde_json::from_slice(message).unwrap_or_default())
+    }
+
+    fn get(&self, name: &str) -> Option<Value> {
+        serde_json::from_str(self.0.get(name)?.get()).ok()
     }
 }
 

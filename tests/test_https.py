@@ -9,7 +9,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from harness import Upstream
+from harness import Response, Upstream
 from harness.native import catalog_in, command, settings
 
 PEM = serialization.Encoding.PEM
@@ -77,6 +77,20 @@ def test_a_trusted_certificate_for_another_name_is_refused(serve, secure, tmp_pa
 def test_ssl_cert_file_in_an_env_file_is_found_beside_it(secure, tmp_path):
     (tmp_path / ".env").write_text("SSL_CERT_FILE=ca.pem")
     assert command("call", catalog_in(tmp_path), "list_rows", **settings(secure)).stdout == '{"ok":true}\n'
+
+
+@pytest.mark.parametrize("is_among_the_systems", [False, True])
+def test_a_description_is_fetched_with_the_roots_of_an_env_file_and_the_systems(secure, tmp_path, is_among_the_systems):
+    description = {"openapi": "3.0.0", "paths": {"/rows": {"get": {"operationId": "list_rows"}}}}
+    secure.script(lambda request: Response(description if request.path.endswith(".json") else [1]))
+    key, folder = ec.generate_private_key(ec.SECP256R1()), tmp_path / "settings"
+    folder.mkdir()
+    (folder / "other.pem").write_bytes(certificate("Test CA", key, key, x509.BasicConstraints(True, None)))
+    (folder / ".env").write_text(f"SSL_CERT_FILE={'other.pem' if is_among_the_systems else '../ca.pem'}")
+    system = {"SSL_CERT_DIR": str(tmp_path)} if is_among_the_systems else {}
+    call = ["call", f"{secure.url}/openapi.json", "list_rows"]
+    assert "certificate" in command(*call, status=1, **settings(secure)).stderr
+    assert command(*call, "--env-file", folder / ".env", **settings(secure, **system)).stdout == "[1]\n"
 
 
 def test_spin_can_be_given_the_ca(serve, secure, tmp_path):

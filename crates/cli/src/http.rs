@@ -3,10 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use rustls::crypto::{CryptoProvider, ring};
-use ureq::{
-    Agent,
-    tls::{RootCerts, TlsConfig},
-};
+use ureq::{Agent, tls::TlsConfig};
+
+use crate::trust::Trust;
 
 /// Twice the gateway's default upstream deadline, so that its own timeout is the one reported.
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -14,11 +13,11 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 /// As many connections to one host as a browser keeps.
 pub const CONNECTIONS: usize = 6;
 
-/// Trusts the system's certificates and returns every status as a reply. It follows no redirect,
-/// because a request may carry a credential that only its first origin should see.
-pub fn client() -> Agent {
+/// Returns every status as a reply. It follows no redirect, because a request may carry a
+/// credential that only its first origin should see.
+pub fn client(trust: &Trust) -> Agent {
     let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
+        .root_certs(trust.root_certs())
         .unversioned_rustls_crypto_provider(cryptography())
         .build();
     Agent::config_builder()

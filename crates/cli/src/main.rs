@@ -17,6 +17,7 @@ mod source;
 mod sql;
 mod terminal;
 mod token;
+mod trust;
 
 use std::{io, process::ExitCode};
 

@@ -10,6 +10,7 @@ use porthole_import::{BaseUrlSource, Report};
 
 use crate::environment::Environment;
 use crate::native::{Audience, Native};
+use crate::trust::Trust;
 use crate::{check, files, import};
 
 #[derive(clap::Args)]
@@ -71,7 +72,8 @@ impl Args {
             );
             (files::read_text(path)?, None)
         } else {
-            let import = import::in_memory(&self.file, self.choices, self.api_request)?;
+            let trust = Trust::read(&environment)?;
+            let import = import::in_memory(&self.file, self.choices, self.api_request, &trust)?;
             (import.catalog, Some(import.report))
         };
         // A URL's query may hold a key, so no message repeats it.

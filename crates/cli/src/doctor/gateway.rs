@@ -7,6 +7,7 @@ use ureq::http::{HeaderValue, Uri};
 
 use super::advice;
 use crate::http;
+use crate::trust::Trust;
 
 /// Enough of a reply to recognise it by.
 const EXCERPT_CHARS: usize = 300;
@@ -38,7 +39,7 @@ impl Gateway {
             .transpose()
             .context("the token holds a character that no HTTP header can")?;
         Ok(Gateway {
-            agent: http::client(),
+            agent: http::client(&Trust::default()),
             url,
             authorization,
         })

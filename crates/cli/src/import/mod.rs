@@ -17,6 +17,7 @@ use porthole_import::{CannotUpdate, Import, Options};
 use self::folder::Folder;
 use self::origin::Origin;
 use crate::files;
+use crate::trust::Trust;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,7 +62,12 @@ pub fn run(args: Args) -> Result<()> {
     let refusal =
         format!("{output} was left as it is; name another output, or replace it with --force");
     let earlier = earlier_catalog(&args.output, args.force).context(refusal.clone())?;
-    let source = Source::open(&args.spec, args.choices, args.api_request)?;
+    let source = Source::open(
+        &args.spec,
+        args.choices,
+        args.api_request,
+        &Trust::default(),
+    )?;
     let import = match earlier {
         None => source.import()?,
         Some(earlier) => source.import_again(&earlier, refusal)?,
@@ -77,15 +83,15 @@ pub fn run(args: Args) -> Result<()> {
 
 /// Imports, and prints the report.
 pub fn catalog_text(spec: &str, choices: Choices) -> Result<String> {
-    let Import { catalog, report } = in_memory(spec, choices, false)?;
+    let Import { catalog, report } = in_memory(spec, choices, false, &Trust::default())?;
     println!("{report}");
     Ok(catalog)
 }
 
 /// Imports a file or a URL, and neither writes nor prints anything. The report's `base_url_source`
 /// says whether the user chose the catalog's base URL.
-pub fn in_memory(spec: &str, choices: Choices, api_request: bool) -> Result<Import> {
-    Source::open(spec, choices, api_request)?.import()
+pub fn in_memory(spec: &str, choices: Choices, api_request: bool, trust: &Trust) -> Result<Import> {
+    Source::open(spec, choices, api_request, trust)?.import()
 }
 
 /// The catalog to bring up to date. Even with `force`, an unedited one keeps its tools' names.
@@ -109,7 +115,7 @@ struct Source {
 }
 
 impl Source {
-    fn open(spec: &str, choices: Choices, api_request: bool) -> Result<Self> {
+    fn open(spec: &str, choices: Choices, api_request: bool, trust: &Trust) -> Result<Self> {
         let options = Options {
             include: choices.include,
             exclude: choices.exclude,
@@ -119,7 +125,7 @@ impl Source {
             ..Options::default()
         };
         if spec.contains("://") {
-            return Self::fetch(spec, &choices.header, options);
+            return Self::fetch(spec, &choices.header, trust, options);
         }
         ensure!(
             choices.header.is_empty(),
@@ -141,14 +147,19 @@ impl Source {
         })
     }
 
-    fn fetch(address: &str, headers: &[String], mut options: Options) -> Result<Self> {
+    fn fetch(
+        address: &str,
+        headers: &[String],
+        trust: &Trust,
+        mut options: Options,
+    ) -> Result<Self> {
         let asked =
             Url::parse(address.trim().split('#').next().unwrap_or_default()).map_err(|why| {
                 anyhow!("the description's address {why}; send a credential with --header")
             })?;
         let shown = origin::without_query(&asked);
-        let (text, origin) =
-            Origin::open(&asked, headers).with_context(|| format!("cannot fetch {shown}"))?;
+        let (text, origin) = Origin::open(&asked, headers, trust)
+            .with_context(|| format!("cannot fetch {shown}"))?;
         // A host that only a redirect named must not become the one that gets the credential.
         let found = &origin.description;
         let is_same_host = found.authority == asked.authority && (found.https || !asked.https);

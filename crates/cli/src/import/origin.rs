@@ -11,6 +11,7 @@ use ureq::{Agent, Body};
 
 use super::allowance::Allowance;
 use crate::http;
+use crate::trust::Trust;
 
 /// A longer chain is taken for a loop.
 const MAX_REDIRECTS: usize = 5;
@@ -35,10 +36,10 @@ enum Arrival {
 
 impl Origin {
     /// The description's text and its origin. With headers, that is the origin that was asked.
-    pub fn open(asked: &Url, headers: &[String]) -> Result<(String, Self)> {
+    pub fn open(asked: &Url, headers: &[String], trust: &Trust) -> Result<(String, Self)> {
         let mut origin = Origin {
             description: asked.clone(),
-            client: http::client(),
+            client: http::client(trust),
             headers: headers
                 .iter()
                 .map(|it| parse_header(it))

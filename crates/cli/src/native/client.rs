@@ -21,8 +21,8 @@ use tokio::runtime::Runtime;
 use tokio::task::{AbortHandle, JoinHandle, block_in_place};
 
 use super::message;
-use super::trust::Trust;
 use crate::environment::Environment;
+use crate::trust::Trust;
 
 /// Shorter than the time after which load balancers and firewalls drop a quiet connection unseen.
 const IDLE_TIME: Duration = Duration::from_secs(30);

@@ -11,7 +11,6 @@ mod counts;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
 pub mod message;
-mod trust;
 
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};

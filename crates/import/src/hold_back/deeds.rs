@@ -4,7 +4,7 @@ use porthole_conventions::matching::is_among;
 
 use super::orders;
 use super::signs::Signs;
-use super::verbs::{DEEDS, MAYBE_DEEDS, TOPICS, is_change, is_deed, is_order};
+use super::verbs::{CONTROLS, DEEDS, MAYBE_DEEDS, TOPICS, is_change, is_deed, is_order};
 use crate::plain_text::{ends_with, has, spells, starts_with, without_s};
 
 /// A verb that follows one of these is a noun.
@@ -14,6 +14,14 @@ const ADJECTIVES: &str = "bus current daily final first last latest monthly near
 const MODIFIERS: &str = "checkout deploy end launch login merge pay run signup start stop";
 const MODIFIED: &str = "attempts calendar calendars cycles day days grade grades period periods \
     rate rates runs scale scales slip slips stub stubs times types windows";
+/// Verbs that are nouns before one of the next list. `set-limits` and `sync-limits` give orders.
+const ACTIVITIES: &str = "archive checkout deploy import login merge pay publish retry run signup \
+    upload withdraw";
+const BOUNDS: &str = "allowance capabilities capacity constraints formats limit limits quota \
+    quotas requirements restrictions size sizes";
+/// Under one of the next list, these press a button. Elsewhere `/next` names a thing.
+const MOVES: &str = "back forward next prev previous repeat skip";
+const PLAYERS: &str = "playback player";
 /// `import_errors` names faults, and orders nothing.
 const FAULTS: &str = "conflicts errors failures warnings";
 /// The deeds that name no thing, wherever in a path they stand.
@@ -39,7 +47,20 @@ pub fn acts(signs: &Signs) -> bool {
 fn is_said_to_act(signs: &Signs) -> bool {
     let is_ordered =
         orders::has_known_verb(signs) || orders::is_done_to_record(signs) || changes_records(signs);
-    is_ordered && !is_query(signs) || orders::has_other_verb(signs) || is_named_as_deed(signs)
+    is_ordered && !is_query(signs)
+        || orders::has_other_verb(signs)
+        || orders::records_something(signs)
+        || is_named_as_deed(signs)
+        || is_control(signs)
+}
+
+/// `/player/play` or `/players/{id}/next`, with nothing to show that it reads.
+fn is_control(signs: &Signs) -> bool {
+    let last = signs.last_segment();
+    let is_move = spells(last, MOVES)
+        && PLAYERS.split(' ').any(|it| signs.has_in_path(it))
+        && signs.is_shapeless();
+    (spells(last, CONTROLS) || is_move) && !signs.is_record() && !may_report_on_deed(signs)
 }
 
 /// `/clear-history`, `resetSettings` or "Delete user", unless the summary or id says that it reads.
@@ -109,6 +130,7 @@ fn names_thing(segment: &[String]) -> bool {
     segment.len() > 1
         && (starts_with(segment, ADJECTIVES)
             || starts_with(segment, MODIFIERS) && ends_with(segment, MODIFIED)
+            || starts_with(segment, ACTIVITIES) && ends_with(segment, BOUNDS)
             || starts_with(segment, MAYBE_DEEDS) && ends_with(segment, FAULTS)
             || spells(segment, "addon enduser endusers"))
 }

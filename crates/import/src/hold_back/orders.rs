@@ -20,6 +20,16 @@ const ACT_ON_RECORDS: &str = "ping resolve test";
 /// What a read may do on the side.
 const EFFECTS: &str = "acknowledge clear consume decrement delete increment invalidate mark purge \
     remove reset revoke";
+/// The modes in which a read takes away what it returns, beside those of the last list.
+const TAKINGS: &str = "ack dequeue destructive drain pop";
+/// Before "a", these write down whatever follows.
+const RECORDS: &str = "capture emit ingest log record";
+/// "Track a parcel" reads, but to do one of these to one of the next list is to write it down.
+const MAY_RECORD: &str = "collect report track";
+const HAPPENINGS: &str =
+    "action click conversion error event hit impression open pageview view visit";
+/// These end the object of a verb, as `NOT_VERBS` do.
+const JOINS: &str = "and at or that";
 /// The words before the verb in "This call resets..." and "It will also mark...".
 const DOERS: &str = "also call endpoint it operation this will";
 
@@ -80,10 +90,42 @@ pub fn is_done_to_record(signs: &Signs) -> bool {
         && (orders_it(&signs.summary) || id_counts && orders_it(&signs.id) || is_bare_order)
 }
 
-/// "Get a message and mark it as read", or "Calling this resets the counters".
+/// "Log a message", "Track an event" or `trackClick`.
+pub fn records_something(signs: &Signs) -> bool {
+    let texts = [&signs.summary, &signs.id, signs.last_segment()];
+    let records = |text: &[String]| {
+        let Some((verb, object)) = text.split_first() else {
+            return false;
+        };
+        let (verb, has_article) = (without_s(verb), starts_with(object, "a an"));
+        // With no article, "Log event" may be the name of what it returns.
+        let is_verb = has_article || !signs.is_record() && !signs.is_list();
+        let is_recording = is_among(RECORDS, verb);
+        is_recording && has_article
+            || (is_recording || is_among(MAY_RECORD, verb)) && is_verb && is_happening(object)
+    };
+    texts.into_iter().any(records) && !signs.says_read()
+}
+
+/// "a page view of a user" is one, and "an event's status" is not.
+fn is_happening(object: &[String]) -> bool {
+    let mut phrases = object.split(|word| is_among(NOT_VERBS, word) || is_among(JOINS, word));
+    phrases
+        .next()
+        .is_some_and(|phrase| ends_with(phrase, HAPPENINGS))
+}
+
+/// "Get a message and mark it as read", "Calling this resets the counters", or `?mode=consume`.
 pub fn has_side_effect(signs: &Signs) -> bool {
     let texts = [&signs.summary, &signs.description];
     texts.iter().any(|text| text.windows(3).any(is_side_effect))
+        || signs.modes.iter().any(|mode| is_taking(mode))
+}
+
+/// `consume` and `receiveAndDelete` are, and `no_ack` is not.
+fn is_taking(mode: &[String]) -> bool {
+    let mut steps = mode.split(|word| word == "and");
+    steps.any(|step| starts_with(step, EFFECTS) || starts_with(step, TAKINGS))
 }
 
 fn is_side_effect(phrase: &[String]) -> bool {

@@ -14,7 +14,9 @@ use crate::{arguments, summary};
 /// The ends of a path that name a reply's format, or the script that serves it.
 const FORMATS: &str = "action ashx asp aspx cfm cgi do htm html json jsp php pl xml";
 /// The names of a parameter that may say what a call is to do.
-const COMMANDS: &str = "act action cmd command do op operation verb";
+const COMMANDS: &str = "act action cmd command do mode op operation verb";
+/// The ends of the name of a parameter that may say how a read is to be done.
+const MODES: &str = "ackmode behavior behaviour mode";
 
 /// The evidence on one operation.
 pub struct Signs<'a> {
@@ -38,6 +40,8 @@ pub struct Signs<'a> {
     pub arguments: Vec<Vec<String>>,
     /// The values that the description gives for a parameter such as `action`.
     pub commands: Vec<Vec<String>>,
+    /// Those for a parameter such as `mode`, unless the reply has a field of its name to filter by.
+    pub modes: Vec<Vec<String>>,
     pub id: Vec<String>,
     /// The description, where there is no summary.
     pub summary: Vec<String>,
@@ -58,9 +62,12 @@ impl<'a> Signs<'a> {
         let subject = operation.reply.subject.as_ref();
         let description = text(operation, "description");
         let summary = text(operation, "summary");
+        let fields = subject.map(Schema::properties).unwrap_or_default();
+        let is_field = |name: &str| fields.iter().any(|(field, _)| words(field) == words(name));
+        let is_mode = |name: &str| ends_with(&words(name), MODES) && !is_field(name);
+        let is_command = |name: &str| is_among(COMMANDS, name.to_ascii_lowercase());
         Signs {
             reply: &operation.reply,
-            fields: subject.map(Schema::properties).unwrap_or_default(),
             segments: segments(operation),
             last_text: last.map(literal).unwrap_or_default(),
             ends_in_argument: last
@@ -70,7 +77,9 @@ impl<'a> Signs<'a> {
             has_records: records.are_under(operation),
             has_borrowed_schema: records.lends_schema_to(operation),
             arguments: arguments(operation),
-            commands: commands(file, operation),
+            commands: values(file, operation, is_command),
+            modes: values(file, operation, is_mode),
+            fields,
             id: own_id(operation),
             summary: if summary.is_empty() {
                 description.clone()
@@ -160,14 +169,20 @@ fn arguments(operation: &Operation) -> Vec<Vec<String>> {
     names.map(words).collect()
 }
 
-fn commands<'a>(file: Description<'a>, operation: &Operation<'a>) -> Vec<Vec<String>> {
-    let is_command = |name: &str| is_among(COMMANDS, name.to_ascii_lowercase());
-    let fixed = operation.fixed_pairs().filter(|(key, _)| is_command(key));
+/// The values that the description gives for the parameters of certain names.
+fn values<'a>(
+    file: Description<'a>,
+    operation: &Operation<'a>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<Vec<String>> {
+    let fixed = operation.fixed_pairs().filter(|(key, _)| is_wanted(key));
     let mut values = Vec::from_iter(fixed.map(|(_, value)| words(value)));
     for parameter in operation.known_parameters() {
-        if is_command(parameter.name) {
+        if is_wanted(parameter.name) {
             let schema = arguments::schema(file, parameter);
-            let listed = schema.list("enum").iter().chain(schema.list("const"));
+            let listed = ["enum", "const", "default"]
+                .into_iter()
+                .flat_map(|key| schema.list(key));
             values.extend(listed.filter_map(Node::scalar).map(words));
         }
     }

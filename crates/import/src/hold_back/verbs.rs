@@ -38,6 +38,9 @@ pub const MAYBE_DEEDS: &str = "acquire add apply archive assign checkout cleanup
 pub const ORDERS: &str = "ban block build change charge clone complete copy empty exchange force \
     forward generate indicate invite issue join kick leave like make modify open place pop post \
     push put refund share signal skip transfer turn upvote vote";
+/// The buttons of a player or a device. They count only alone: `/play`, but not `/play-by-play`.
+pub const CONTROLS: &str = "arm dial dim disarm eject fastforward hangup hibernate play playpause \
+    rewind seek shuffle switchoff switchon turnoff turnon volumedown volumeup";
 /// What is kept about a deed, as against the deed.
 pub const TOPICS: &str = "config configuration count date dates details events history info log \
     logs metrics options policy preview progress reasons result results schedule settings state \
@@ -50,7 +53,7 @@ pub fn is_deed(word: &str) -> bool {
 
 /// Whether the word gives an order where it is known to be a verb.
 pub fn is_order(word: &str) -> bool {
-    is_deed(word) || is_among(ORDERS, word)
+    is_deed(word) || is_among(ORDERS, word) || is_among(CONTROLS, word)
 }
 
 /// Whether a name or a summary changes what is kept, as `clear-history` does. In `login-history`

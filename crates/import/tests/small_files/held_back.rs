@@ -541,7 +541,94 @@ fn nouns_questions_and_calculations_are_no_orders() {
         /purge-status|||one
         /users/{id}||Retrieve, update and delete a user|one
         /inbox||List messages. This does not mark them as read.|many";
+    assert_taken(table);
+}
+
+fn assert_taken(table: &str) {
     for (line, reason) in reasons(table) {
         assert_eq!(reason, "", "{line}");
     }
+}
+
+#[test]
+fn a_button_of_a_player_or_a_device_is_a_deed() {
+    let buttons = "
+        /player/play|||
+        /player/play||Play|one
+        /player/seek/{position}|||
+        /players/{id}/next|||
+        /alarm/disarm|||one
+        /lights/{id}/turn-on|||
+        /speaker||Play a sound|";
+    assert_held_back(buttons, "acts");
+    assert_taken(
+        "/games/{id}/play-by-play|||
+        /stores/google-play|||
+        /play/{id}|||one
+        /player/shuffle||Get the shuffle state|
+        /players/{id}/next||Next match|one
+        /launches/next|||",
+    );
+}
+
+#[test]
+fn to_track_an_event_is_a_deed_and_to_track_a_parcel_is_not() {
+    let records = "
+        /t||Track an event|
+        /t||Tracks a page view of a visitor|one
+        /pixel|trackClick||
+        /track-event|||
+        /client||Log a message|
+        /problems||Report an error|one";
+    assert_held_back(records, "acts");
+    assert_taken(
+        "/track/{number}||Track a parcel|one
+        /track||Track a parcel by its last event|one
+        /jobs/{id}||Track an event's status|one
+        /log-events/{id}|logEvent|Log event|one
+        /log-events||Log events|
+        /track-event||Get a track event|",
+    );
+}
+
+#[test]
+fn a_mode_that_takes_what_it_reads_is_held_back_unless_it_is_a_filter() {
+    let takes = |name, schema| {
+        let list = with(many("id body sync_mode"), "summary", json!("Get messages"));
+        with(list, "parameters", json!([query(name, schema)]))
+    };
+    let one_of = |name, value| takes(name, json!({"enum": ["peek", value]}));
+    for (path, operation) in [
+        ("/queue?mode=consume", json!({})),
+        ("/api?mode=shutdown", json!({})),
+        ("/queue", one_of("mode", "consume")),
+        ("/queue", one_of("receiveMode", "ReceiveAndDelete")),
+        ("/queue", one_of("ackmode", "ack_requeue_false")),
+        ("/queue", takes("mode", json!({"default": "pop"}))),
+    ] {
+        assert_ne!(reason(path, operation.clone()), "", "{path} {operation}");
+    }
+    for (name, value) in [
+        ("mode", "full"),
+        ("ack_mode", "no_ack"),
+        ("syncMode", "delete"),
+    ] {
+        assert_eq!(reason("/queue", one_of(name, value)), "", "{name}");
+    }
+}
+
+#[test]
+fn the_bounds_of_a_deed_are_read_and_a_change_to_them_is_not() {
+    assert_taken(
+        "/upload-limits|||
+        /upload-limits|uploadLimits|Upload limits|one
+        /me/upload_quota||How much may still be sent|one
+        /import-formats|||",
+    );
+    let changes = "
+        /set-limits|||
+        /reset-upload-limits|||
+        /upload-limits||Reset the limits|
+        /upload-file|||";
+    assert_held_back(changes, "acts");
 }

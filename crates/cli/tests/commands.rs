@@ -236,3 +236,34 @@ fn completions_know_the_options() {
         );
     }
 }
+
+/// What it saves is measured by the benchmark's `soak` part.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn serve_limits_its_threads_caches_unless_the_allocator_is_tuned_already() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::Stdio;
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("catalog.toml"), CATALOG).unwrap();
+    for own in [None, Some("glibc.malloc.tcache_count=3")] {
+        let mut server = Command::new(env!("CARGO_BIN_EXE_porthole"))
+            .args(["serve", "catalog.toml", "--stdio"])
+            .current_dir(&folder)
+            .env_clear()
+            .envs([("API_BASE_URL", "http://127.0.0.1:9"), ("API_TOKEN", "t")])
+            .envs(own.map(|it| ("GLIBC_TUNABLES", it)))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let ping = json!({"jsonrpc": "2.0", "id": 1, "method": "ping"});
+        writeln!(server.stdin.as_ref().unwrap(), "{ping}").unwrap();
+        let mut replies = BufReader::new(server.stdout.take().unwrap()).lines();
+        assert!(replies.next().unwrap().unwrap().contains("result"));
+        let environment = fs::read_to_string(format!("/proc/{}/environ", server.id())).unwrap();
+        assert!(server.wait().unwrap().success());
+        assert!(environment.contains(own.unwrap_or("glibc.malloc.tcache_max=128")));
+    }
+}

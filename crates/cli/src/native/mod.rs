@@ -9,7 +9,7 @@ pub mod cancellable;
 mod client;
 mod counts;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod heap;
+pub mod heap;
 pub mod message;
 
 use std::io::{self, Write};

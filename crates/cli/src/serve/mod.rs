@@ -39,6 +39,8 @@ fn address(text: &str) -> Result<SocketAddr> {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    crate::native::heap::restart_with_small_thread_caches();
     let source = args.source.load()?;
     if let Some(report) = &source.report {
         terminal::note(&report.to_string());

@@ -54,7 +54,7 @@ impl Columns {
             );
             columns.push(column(name, names, zone));
         }
-        if let Some(pass) = pass.filter(|at| has_results && columns[*at].role == Role::Token) {
+        if let Some(pass) = pass.filter(|at| has_results && columns[*at].role == Role::Pass) {
             columns[pass].role = Role::Doubtful(Suspicion::Fair);
         }
         let beyond = Place {

@@ -113,7 +113,10 @@ impl<'t> Tables<'t> {
         let has_delimiter =
             memchr::memchr3(b',', b';', b'|', line.as_bytes()).is_some() || line.contains('\t');
         (has_delimiter || !line.contains(' '))
-            && (self.search.names.may_be_in(line) || line.contains("alue"))
+            && (self.search.names.may_be_in(line)
+                || ["alue", "old", "Old", "efore"]
+                    .iter()
+                    .any(|it| line.contains(it)))
     }
 
     /// Makes the row that starts here the header, if it is one under which something is hidden.
@@ -163,6 +166,10 @@ impl<'t> Tables<'t> {
             self.last_width == 0
         };
         if !is_first && (names().any(is_data) || self.is_pair(row)) {
+            return None;
+        }
+        // A statement of a program ends with a semicolon.
+        if !self.is_csv && row.delimiter == b';' && row.width == 2 && names().any(str::is_empty) {
             return None;
         }
         let is_wider_than_below =

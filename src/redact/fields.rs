@@ -13,7 +13,7 @@ pub type Test<'t> = dyn FnMut(&str, &str) -> bool + 't;
 /// What stands before and after one field, in the same record. It may take in a little more.
 pub struct Record<'t> {
     before: &'t str,
-    pub after: &'t str,
+    after: &'t str,
     is_xml: bool,
 }
 
@@ -44,6 +44,11 @@ impl<'t> Record<'t> {
             after: &after[..length],
             is_xml: tag.is_some(),
         })
+    }
+
+    /// Whether it says where a secret is kept, as Kubernetes' `secretKeyRef` does.
+    pub fn is_reference(&self) -> bool {
+        self.before.contains("Ref") || self.after.contains("Ref")
     }
 
     pub fn all_fields(&self, passes: &mut Test) -> bool {

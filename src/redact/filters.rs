@@ -162,10 +162,8 @@ impl<'a> Guard<'a> {
     /// one to a field that is shown.
     fn check_field(&self, path: &str, is_partial: bool, operand: &str) -> Result<(), Refusal> {
         let names = self.mask.names();
-        let is_shown = |step: &str| {
-            matches!(names.role(step), Role::Name | Role::Descriptive)
-                && !["in", "length"].contains(&step)
-        };
+        let is_shown =
+            |step: &str| names.role(step).only_describes() && !["in", "length"].contains(&step);
         let next_steps = path.split("__").skip(1).chain([""]);
         let steps = path
             .split("__")

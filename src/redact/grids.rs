@@ -48,7 +48,8 @@ impl Shape {
         let inside = text.as_bytes().get(1..)?.trim_ascii_start();
         match inside.first()? {
             b'[' => Some(Shape::Rows),
-            b'{' => wraps_cells(&inside[1..]).then_some(Shape::Rows),
+            b'{' => (wraps_cells(&inside[1..]) || (role == Role::Rows && has_cells(inside)))
+                .then_some(Shape::Rows),
             _ => (role == Role::Value).then_some(Shape::Cells),
         }
     }
@@ -65,6 +66,14 @@ fn wraps_cells(members: &[u8]) -> bool {
         .filter_map(|key| members.strip_prefix(key.as_bytes()));
     let value = after_key.find_map(|rest| rest.trim_ascii_start().strip_prefix(b":"));
     value.is_some_and(|value| value.trim_ascii_start().starts_with(b"["))
+}
+
+/// Whether the row with which a text starts has its cells after other members, as Smartsheet's has.
+#[inline(never)]
+fn has_cells(row: &[u8]) -> bool {
+    /// More than a row's own members take.
+    const MAX_BYTES: usize = 1024;
+    memchr::memmem::find(&row[..row.len().min(MAX_BYTES)], br#""cells""#).is_some()
 }
 
 /// What an object says of the columns of its rows.
@@ -136,15 +145,30 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// The table of an array of rows. Only its first rows are read.
-    pub fn of(rows: Json, listing: &Listing, names: Names, zone: Zone) -> Option<Grid> {
+    /// The table of an array of rows. Only its first rows are read. `near` is what the object around
+    /// them lists, and `far` what the whole reply does, as Databricks' `manifest` does for its `result`.
+    pub fn of(
+        rows: Json,
+        near: &Listing,
+        far: impl FnOnce() -> Listing,
+        names: Names,
+        zone: Zone,
+    ) -> Option<Grid> {
+        match near {
+            Listing::Absent => {
+                Grid::under_header(rows, names, zone).or_else(|| Grid::listed(&far()))
+            }
+            _ => Grid::listed(near),
+        }
+    }
+
+    fn listed(listing: &Listing) -> Option<Grid> {
         match listing {
             Listing::Hiding(columns) => Some(Grid {
                 columns: columns.clone(),
                 header: 0,
             }),
-            Listing::Harmless => None,
-            Listing::Absent => Grid::under_header(rows, names, zone),
+            Listing::Harmless | Listing::Absent => None,
         }
     }
 

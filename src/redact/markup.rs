@@ -2,7 +2,7 @@
 //! withheld rather than masked. A name is let through only where it plainly has no secret with it.
 
 use memchr::memmem;
-use porthole_conventions::credentials::{Suspicion, find_stem, names_credential};
+use porthole_conventions::credentials::{Name, Suspicion, find_stem, names_credential};
 use porthole_conventions::in_set;
 
 use super::content::{Search, Spelling, is_in_name};
@@ -96,7 +96,9 @@ impl<'t> Judge<'t, '_> {
             let is_in_sentence = word.phrase.split(' ').any(is_function_word);
             in_phrase && (is_sealed || (!is_in_sentence && self.may_label_value(word)))
         } else {
-            !word.is_result() && !word.is_in_template() && (is_sealed || self.may_label_value(word))
+            !word.is_result()
+                && !word.is_in_template()
+                && (is_sealed || (!word.starts_description() && self.may_label_value(word)))
         };
         is_hidden.then_some(if by_itself { word.text } else { phrase })
     }
@@ -126,7 +128,7 @@ impl<'t> Judge<'t, '_> {
         all_elements(
             inside,
             &mut |key, value| match self.search.names.role(key) {
-                Role::Descriptive | Role::Name => true,
+                role if role.only_describes() => true,
                 Role::Attribute | Role::Title => !is_secret(Suspicion::Fair, value),
                 _ => is_harmless(value),
             },
@@ -161,13 +163,13 @@ impl<'t> Judge<'t, '_> {
             let role = self.search.names.role(key);
             let is_slot = role.is_value()
                 || role == Role::Aside
-                || (role == Role::Key && !record.after.contains("Ref"))
+                || (role == Role::Key && !record.is_reference())
                 || (key.is_empty() && (is_attribute || word.text.starts_with('-')))
                 || in_set!(key, "dd input pre string")
                 || (Some(key) == own_tag && key != "loc");
             let suspicion = match role {
                 _ if is_slot => Suspicion::Certain,
-                Role::Descriptive | Role::Name => Suspicion::None,
+                _ if role.only_describes() => Suspicion::None,
                 _ => Suspicion::Fair,
             };
             !Role::Credential.hides(suspicion, value)
@@ -191,6 +193,16 @@ impl Word<'_> {
     fn is_passed_over(&self) -> bool {
         let goes_on = matches!(self.after.as_bytes(), [b' ', b'a'..=b'z' | b'A'..=b'Z', ..]);
         self.before.ends_with("</") || (goes_on && !self.before.ends_with('<'))
+    }
+
+    /// As `password` does in `password.min.length`.
+    fn starts_description(&self) -> bool {
+        let path = self
+            .near()
+            .split(['"', '=', ':', '<', '>', ' ', '\n'])
+            .next();
+        !self.text.ends_with('s')
+            && path.is_some_and(|it| it.starts_with('.') && Name::read(it).is_descriptive)
     }
 
     fn line_before(&self) -> &str {

@@ -7,8 +7,8 @@ use porthole_conventions::words::{fold, words};
 
 use super::content::{is_placeholder, scheme_len};
 use super::look::{
-    is_digit_code, is_everyday_sense, is_harmless, is_name_of_variable, is_quantity, is_secret,
-    is_style, is_symbol,
+    is_digit_code, is_everyday_sense, is_harmless, is_key_material, is_kind_of_ticket,
+    is_name_of_secret, is_name_of_variable, is_quantity, is_secret, is_style, is_symbol,
 };
 
 /// No name is longer, and so no longer text is judged as one.
@@ -47,6 +47,14 @@ pub enum Role {
     Auth,
     /// `community`: a password inside `snmp`.
     Community,
+    /// `snmp_community` and the like, which in a record is the `name`.
+    SnmpCommunity,
+    /// `rows`: its objects may each wrap the cells of a table.
+    Rows,
+    /// `ticket` and `session_id`: mostly an id, but a credential if a part of it is a long key.
+    Ticket,
+    /// `secret_id` and `credentialsId`: mostly a reference, but the secret in Vault and ThingsBoard.
+    SecretId,
     /// A link to another page, or a token for one.
     Paging,
     /// The address of a webhook, in which a random step lets anyone in.
@@ -60,6 +68,8 @@ pub enum Role {
     Credentials,
     /// A credential whose name has everyday senses too, like `token` and `credentials`.
     Token,
+    /// `pass`: a password, unless it reads as the name of a ticket.
+    Pass,
     /// `tokens`, which are also counted.
     Tokens,
     /// `pin`, `door_code` and the like: a secret if it is a few digits, or random.
@@ -80,11 +90,13 @@ impl Role {
         match self {
             Role::Doubtful(suspicion) => suspicion,
             Role::Auth | Role::Pin | Role::PinCode | Role::Community => Suspicion::Fair,
-            Role::Keeper => Suspicion::Slight,
+            Role::Keeper | Role::Ticket => Suspicion::Slight,
             Role::Header
             | Role::Credential
             | Role::Credentials
+            | Role::SnmpCommunity
             | Role::Token
+            | Role::Pass
             | Role::Tokens
             | Role::Password
             | Role::Sealed => Suspicion::Certain,
@@ -107,8 +119,14 @@ impl Role {
             Role::PinCode if suspicion <= Suspicion::Fair => {
                 return is_digit_code(text) && (text.len() != 6 || text.starts_with('0'));
             }
+            Role::Ticket if suspicion <= Suspicion::Fair => {
+                return text.split([':', '!', '.']).any(is_key_material);
+            }
+            // `code` in the record of a door's code.
+            Role::Label if suspicion == Suspicion::Slight => return is_digit_code(text),
             Role::Credentials => {
                 is_name_of_variable(text)
+                    || is_name_of_secret(text)
                     || (is_quantity(amount) && (!is_digits || text.len() <= MAX_COUNT_BYTES))
             }
             // A forum's name may have digits too.
@@ -119,6 +137,7 @@ impl Role {
             Role::Doubtful(_) => is_symbol(text),
             Role::Tokens => is_quantity(amount) || (is_digits && text.len() <= MAX_TOKEN_DIGITS),
             Role::Token => is_everyday_sense(text),
+            Role::Pass => is_kind_of_ticket(text),
             Role::Value | Role::Plain => is_style(text),
             _ => false,
         };
@@ -126,6 +145,11 @@ impl Role {
             && !is_ordinary
             && !is_harmless(text)
             && !is_placeholder(&text[scheme_len(text)..])
+    }
+
+    /// Whether its value is no secret even inside a credential.
+    pub fn only_describes(self) -> bool {
+        matches!(self, Role::Descriptive | Role::Name | Role::SecretId)
     }
 
     /// Whether its value may name the value beside it.
@@ -140,7 +164,7 @@ impl Role {
 
     /// Whether the rest of its record may give its value away.
     pub fn depends_on_record(self) -> bool {
-        self.is_value() || matches!(self, Role::Key | Role::Aside)
+        self.is_value() || matches!(self, Role::Key | Role::Aside | Role::SecretId)
     }
 
     /// Whether some short numbers are hidden, and no others.
@@ -210,6 +234,14 @@ impl Names<'_> {
     pub fn role_of_label(&self, label: &str) -> Option<Role> {
         let label = label.split('(').next().unwrap_or_default().trim();
         let label = &label[label.ceil_char_boundary(label.len().saturating_sub(MAX_NAME_BYTES))..];
+        // As in "Password / PIN".
+        if let Some((first, second)) = label.rsplit_once(" / ") {
+            let role = self.role_of_label(second)?;
+            let first = self.role_of_label(first);
+            return first
+                .filter(|it| it.weight() > role.weight())
+                .or(Some(role));
+        }
         let Some((start, last)) = label.rsplit_once(' ') else {
             // The address of a secret in a cloud's store.
             if label.contains("/secrets/")
@@ -330,15 +362,16 @@ fn conventional_role(key: &str) -> Role {
         (Suspicion::None, b"pin" | b"puk") if name.word_count <= 2 && !in_set!(before, "has is map") => Role::Pin,
         (Suspicion::None, b"pincode") => Role::PinCode,
         (Suspicion::None, b"code") if before == b"pin" => Role::PinCode,
-        (Suspicion::None, b"code") if is_code_of_entry(before) => Role::Pin,
+        (Suspicion::None, b"code" | b"codes") if is_code_of_entry(before) => Role::Pin,
         (Suspicion::None, _) => harmless_role(&name, key),
         (Suspicion::Certain, _) if in_set!(last, "password passcode passwd pwd otp cvc cvv") => Role::Password,
         (Suspicion::Strong, b"pin") => Role::Password,
         (Suspicion::Certain, b"keys" | b"passwords" | b"secrets") => Role::Credentials,
+        (Suspicion::Certain, b"communities" | b"community") => Role::SnmpCommunity,
         (Suspicion::Certain, b"tokens") => Role::Tokens,
         (Suspicion::Certain, b"token") if in_set!(before, "access api auth bot private refresh reset secret session") => Role::Credential,
         (Suspicion::Certain, _) if in_set!(last, "authorization cookie credential credentials token") => Role::Token,
-        (Suspicion::Certain, b"pass") if name.word_count == 1 => Role::Token,
+        (Suspicion::Certain, b"pass") if name.word_count == 1 => Role::Pass,
         (Suspicion::Certain, b"a" | b"b") if before == b"token" => Role::Token,
         (Suspicion::Certain, b"header") => Role::Header,
         (Suspicion::Certain, _) => Role::Credential,
@@ -370,11 +403,19 @@ fn harmless_role(name: &Name, key: &str) -> Role {
         b"question" | b"title" if is_bare => Role::Title,
         b"name" if name.word_count == 2 && (is_version(before) || before == b"key") => Role::Name,
         // LoRaWAN's session keys, and Windows' hashes of passwords.
-        b"key" if key.ends_with("SKey") => Role::Doubtful(Suspicion::Slight),
+        b"key" if key.ends_with("SKey") || key.ends_with("_s_key") => Role::Keeper,
         b"hash" if in_set!(before, "lm nt ntlm") => Role::Doubtful(Suspicion::Slight),
         _ if matches!(before, b"key" | b"keys") && in_set!(last, "b base hex") => Role::Doubtful(Suspicion::Slight),
         // Consul and Nomad call a credential so. Other spellings mostly refer to one.
         b"id" if key == "SecretID" => Role::Doubtful(Suspicion::Fair),
+        b"id" if before == b"secret" && in_set!(name.first.text(), "approle vault") && !key.contains(char::is_lowercase)
+            => Role::Doubtful(Suspicion::Fair),
+        b"id" if in_set!(before, "credentials secret") && name.word_count == 2 => Role::SecretId,
+        b"id" if before == b"session" && name.word_count == 2 => Role::Ticket,
+        b"ticket" if is_bare => Role::Ticket,
+        // Kafka's name for a login.
+        b"info" if before == b"user" && key.contains("basic") => Role::Credential,
+        b"rows" if is_bare => Role::Rows,
         b"response" if before == b"saml" => Role::Doubtful(Suspicion::Slight),
         b"assertion" | b"verifier" => Role::Doubtful(Suspicion::Slight),
         // The shortest are the private parts of a JSON Web Key, and a SIM's keys.

@@ -6,12 +6,15 @@ use porthole_conventions::in_set;
 use porthole_conventions::words::fold;
 
 use super::look::{
-    is_key_material, is_passphrase, is_quantity, is_secret, is_sentence, is_ticket_key,
+    has_scheme, is_key_material, is_passphrase, is_quantity, is_secret, is_sentence, is_ticket_key,
 };
 use super::names::{MAX_NAME_BYTES, Names, Role};
 use super::strings::inside;
 use super::zone::{Place, Zone};
 use crate::json::{Json, Kind};
+
+/// Shorter random keys are mostly ids.
+const MIN_ISSUED_BYTES: usize = 24;
 
 /// Whether a member may tell what a value beside it is, or be that value. `first` is the first
 /// byte of its own value.
@@ -21,9 +24,9 @@ pub fn takes_part(role: Role, first: u8) -> bool {
         Role::Plain => false,
         Role::Key | Role::Value | Role::Payload => true,
         Role::Name | Role::Label => matches!(first, b'"' | b'{' | b'['),
-        Role::Title => first == b'"',
+        Role::Title | Role::SecretId | Role::Paging => first == b'"',
         Role::Aside => matches!(first, b'"' | b'{'),
-        Role::Flag | Role::Credential | Role::Token | Role::Password => {
+        Role::Flag | Role::Credential | Role::Token | Role::Pass | Role::Password => {
             matches!(first, b't' | b'"' | b'1')
         }
         _ => false,
@@ -45,6 +48,8 @@ pub struct Verdict {
     has_issued_key: bool,
     /// Whether a member is a credential, which one such as `encoded` may hold once more.
     has_credential: bool,
+    /// Whether it is one of the few records in which the id of a secret is the secret.
+    is_id_secret: bool,
 }
 
 impl Verdict {
@@ -52,7 +57,7 @@ impl Verdict {
         if matches!(value.text(), "true" | r#""true""#) {
             self.is_marked |= matches!(
                 role,
-                Role::Flag | Role::Credential | Role::Token | Role::Password
+                Role::Flag | Role::Credential | Role::Token | Role::Pass | Role::Password
             );
         }
         self.is_marked |= value.text() == "1" && matches!(role, Role::Flag | Role::Credential);
@@ -76,38 +81,27 @@ impl Verdict {
         }
     }
 
-    /// Takes note of `key` in the object with this text, as in `{"key":"8f3…","scopes":[]}`.
-    pub fn hear_key(&mut self, key: Json, object: Json) {
-        /// Shorter random keys are mostly ids.
-        const MIN_BYTES: usize = 24;
-        /// A credential's record has no more members.
-        const MAX_MEMBERS: usize = 32;
-        if !(MIN_BYTES..8 * MAX_NAME_BYTES).contains(&key.text().len())
-            || key.kind() != Kind::String
-        {
-            return;
+    /// Takes note of what the whole `object` says of one member's value.
+    pub fn hear_object(&mut self, role: Role, value: Json, object: Json) {
+        match role {
+            Role::Key => self.has_issued_key |= is_issued_key(value, object),
+            Role::Value => self.is_marked |= is_issued_value(value, object),
+            Role::SecretId => {
+                let is_telling = |name: &str| {
+                    in_set!(name, "credentialsvalue roleid secretidaccessor secretidttl")
+                };
+                self.is_id_secret = has_member(object, is_telling);
+            }
+            _ => {}
         }
-        let text = &*key.to_text();
-        let is_material = is_key_material(text);
-        let is_unbroken = || {
-            text.split(['-', '_', '/', '.', ':', ' '])
-                .any(|run| run.len() * 3 > text.len() * 2)
-        };
-        let has_member = |fits: fn(&str) -> bool| {
-            let mut members = object.members().take(MAX_MEMBERS);
-            members.any(|(name, _)| fits(&fold(&name.to_text())))
-        };
-        self.has_issued_key |= is_material
-            || (is_secret(Suspicion::Slight, text)
-                && has_member(if is_unbroken() {
-                    is_of_credentials
-                } else {
-                    |name| name == "kty"
-                }));
     }
 
     pub fn hides_any(self) -> bool {
-        self.is_marked || self.has_issued_key || self.has_credential || self.named.is_some()
+        self.is_marked
+            || self.has_issued_key
+            || self.is_id_secret
+            || self.has_credential
+            || self.named.is_some()
     }
 
     /// The place that a member has by this verdict, if that hides more than `own`, its own place.
@@ -120,6 +114,9 @@ impl Verdict {
             }
             Role::Key if self.has_issued_key => Role::Credential,
             Role::Key => named,
+            Role::SecretId if self.is_id_secret => Role::Credential,
+            // In the record of a change, `previous` is the old value and no link.
+            Role::Paging if self.is_identifier && !has_scheme(value.text()) => named,
             Role::Aside if is_container => {
                 let is_named = self.is_identifier && named.suspicion() == Suspicion::Certain;
                 return is_named.then(|| own.zone.max(Zone::Wary).into());
@@ -173,6 +170,47 @@ impl Verdict {
     }
 }
 
+/// Whether a machine made `key` for a credential, as in `{"key":"8f3…","scopes":[]}`.
+fn is_issued_key(key: Json, object: Json) -> bool {
+    if !(MIN_ISSUED_BYTES..8 * MAX_NAME_BYTES).contains(&key.text().len())
+        || key.kind() != Kind::String
+    {
+        return false;
+    }
+    let text = &*key.to_text();
+    let is_unbroken = || {
+        text.split(['-', '_', '/', '.', ':', ' '])
+            .any(|run| run.len() * 3 > text.len() * 2)
+    };
+    is_key_material(text)
+        || (is_secret(Suspicion::Slight, text)
+            && has_member(
+                object,
+                if is_unbroken() {
+                    is_of_credentials
+                } else {
+                    |name| name == "kty"
+                },
+            ))
+}
+
+/// The same for `value`, as in `{"tokenid":"backup","value":"8f3…"}`.
+fn is_issued_value(value: Json, object: Json) -> bool {
+    (MIN_ISSUED_BYTES..8 * MAX_NAME_BYTES).contains(&value.text().len())
+        && value.kind() == Kind::String
+        && !inside(value).starts_with("0x")
+        && has_member(object, |name| in_set!(name, "fulltokenid scopes tokenid"))
+        && is_secret(Suspicion::Fair, inside(value))
+}
+
+/// Whether the name of a member, in one case style, fits.
+fn has_member(object: Json, fits: fn(&str) -> bool) -> bool {
+    /// A credential's record has no more members.
+    const MAX_MEMBERS: usize = 32;
+    let mut members = object.members().take(MAX_MEMBERS);
+    members.any(|(name, _)| fits(&fold(&name.to_text())))
+}
+
 /// A label may be a record of its own, as in `"field":{"name":"Password"}`, or the path to a field.
 fn name_in(label: Json<'_>) -> Option<Json<'_>> {
     match label.kind() {
@@ -197,7 +235,7 @@ fn is_prose(value: Json) -> bool {
 #[rustfmt::skip]
 fn is_of_credentials(name: &str) -> bool {
     in_set!(name,
-        "acl acls allowedips expiration expires expiresat expiry kty lastused lastusedat permissions ratelimit
+        "acl acls allowedips expiration expires expiresat expiry key2 kty lastused lastusedat opc permissions ratelimit
          revoked revokedat role scope scopes secret writeenabled")
 }
 

@@ -63,7 +63,8 @@ impl Surroundings {
         };
         match (shape, &listing) {
             (Some(Shape::Rows), _) => {
-                surroundings.grid = Grid::of(rows, &listing, names, surroundings.zone)
+                let far = || Listing::of(around.first().map_or(rows, |it| it.root), names, outer);
+                surroundings.grid = Grid::of(rows, &listing, far, names, surroundings.zone)
             }
             (Some(Shape::Cells), Listing::Hiding(columns)) => {
                 surroundings.note_cells(rows, columns, mask)

@@ -1,6 +1,7 @@
 //! The hot path: one pass that checks JSON, masks it, selects from it, lays it out and escapes it
 //! for the reply.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -42,6 +43,8 @@ pub struct Writer<'a, const QUOTED: bool> {
     /// Whether the gateway's own credential may be in the text, so that every value is searched.
     pub(super) may_echo: bool,
     keys: KeyCache<'a>,
+    /// The columns that the outermost object lists, once they have been asked for.
+    far: OnceCell<Listing>,
     /// Names and values in the objects that are open.
     marks: Vec<Mark<'a>>,
     members: Vec<Member<'a>>,
@@ -66,6 +69,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             scan: Scanner::new(text),
             may_echo: mask.known().may_be_in(text),
             keys: KeyCache::default(),
+            far: OnceCell::new(),
             marks: Vec::new(),
             members: Vec::new(),
         }
@@ -99,9 +103,10 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         wanted: Wanted,
     ) -> Result<(), Stop> {
         let outer = std::mem::replace(&mut self.scan, Scanner::new(part.text()));
-        let (first, marks) = (self.scan.peek(), self.marks.len());
+        let (first, marks, far) = (self.scan.peek(), self.marks.len(), self.far.take());
         let outcome = self.value(first, depth, place, wanted);
         (self.scan, self.row) = (outer, None);
+        self.far = far.map_or_else(OnceCell::new, OnceCell::from);
         self.marks.truncate(marks);
         outcome.map(drop)
     }
@@ -196,13 +201,16 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             role => place.zone.enter(role, false),
         };
         if let Some(columns) = self.row.take() {
-            return self.cells(depth, zone, &columns, wanted);
+            // A row that is an object may have other arrays before its cells.
+            let count = self.cells(depth, zone, &columns, wanted);
+            self.row = Some(columns);
+            return count;
         }
         let grid = match (Shape::of(self.rest().text(), place.role), listing) {
             (Some(Shape::Cells), Listing::Hiding(columns)) => {
                 return self.cells(depth, zone, columns, wanted);
             }
-            (Some(Shape::Rows), _) => Grid::of(self.rest(), listing, self.mask.names(), zone),
+            (Some(Shape::Rows), _) => self.grid(listing, zone),
             _ => None,
         };
         let of_items = place.of_items(zone);
@@ -400,6 +408,16 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         )
     }
 
+    /// The table of the rows that start here.
+    #[inline(never)]
+    fn grid(&self, near: &Listing, zone: Zone) -> Option<Grid> {
+        let far = || {
+            let opening = self.scan.text.len() - self.scan.text.trim_ascii_start().len();
+            self.far.get_or_init(|| self.listing(opening, zone)).clone()
+        };
+        Grid::of(self.rest(), near, far, self.mask.names(), zone)
+    }
+
     /// Whether to leave out the member whose value starts here. If not, `narrowed` gets the paths
     /// wanted inside it, or none if all of it is wanted.
     #[inline(never)]
@@ -426,12 +444,10 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         first_mark: usize,
         depth: usize,
     ) -> Result<(), Stop> {
-        let mut verdict = Verdict::default();
+        let (mut verdict, object) = (Verdict::default(), self.scan.between(opening, self.scan.at));
         for mark in &self.marks[first_mark..] {
             verdict.hear(mark.place.role, mark.value, self.mask.names());
-            if mark.place.role == Role::Key {
-                verdict.hear_key(mark.value, self.scan.between(opening, self.scan.at));
-            }
+            verdict.hear_object(mark.place.role, mark.value, object);
         }
         if !verdict.hides_any() {
             return Ok(());

@@ -12,6 +12,8 @@ pub enum Zone {
     Open,
     /// Members here are wordings for a screen, so "New password" under `password` is none.
     Captions,
+    /// Objects here are about a code that lets someone in, so a few digits under `code` are hidden.
+    Coded,
     /// A credential is named on the way here, perhaps only as the title of a project. `key` and
     /// `value` are hidden if they look like secrets.
     Wary,
@@ -57,13 +59,14 @@ impl Zone {
             (Zone::Open, Role::Plain) => Suspicion::None,
             (Zone::Sealed, _) => Suspicion::Certain,
             (_, Role::Allowed) => Suspicion::None,
-            (Zone::Hidden | Zone::Doubted, Role::Descriptive | Role::Name) => Suspicion::None,
+            (Zone::Hidden | Zone::Doubted, _) if role.only_describes() => Suspicion::None,
             (Zone::Hidden, Role::Attribute | Role::Title) => Suspicion::Fair,
             (Zone::Hidden | Zone::AllText, _) => Suspicion::Certain,
             (Zone::Secretive, Role::Key | Role::Value) => Suspicion::Certain,
             (Zone::Doubted | Zone::Keeping, Role::Key | Role::Community) => Suspicion::Strong,
             (Zone::Doubted | Zone::Wary, Role::Value) => Suspicion::Strong,
             (Zone::Wary, Role::Key) | (Zone::Secretive, Role::Payload) => Suspicion::Fair,
+            (Zone::Coded, Role::Label) => Suspicion::Slight,
             (Zone::Doubted, _) => role.suspicion().max(Suspicion::Fair),
             _ => role.suspicion(),
         }
@@ -78,14 +81,16 @@ impl Zone {
             (_, Role::Allowed) => Zone::Open,
             (Zone::Open, Role::Captions) if is_object => Zone::Captions,
             (_, Role::Credentials | Role::Tokens) if is_object => Zone::AllText,
+            (_, Role::SnmpCommunity) | (Zone::Keeping, Role::Community) => Zone::AllText,
             (Zone::Hidden, Role::Attribute) if !is_object => Zone::Doubted,
-            (Zone::Hidden, Role::Descriptive | Role::Name) => Zone::Secretive,
+            (Zone::Hidden, _) if role.only_describes() => Zone::Secretive,
             (Zone::Doubted | Zone::Keeping, Role::Descriptive) => Zone::Wary,
-            (Zone::Secretive, Role::Key) | (Zone::Keeping, Role::Community) => Zone::Hidden,
+            (Zone::Secretive, Role::Key) => Zone::Hidden,
             // An array under `value` is OData's rows.
             (Zone::Secretive, Role::Value) if is_object => Zone::Hidden,
             (Zone::Wary, Role::Value) if is_object => Zone::Doubted,
-            (_, Role::Pin | Role::PinCode | Role::Community) => self,
+            (_, Role::Pin) => self.max(Zone::Coded),
+            (_, Role::PinCode | Role::Community) => self,
             (_, Role::Keeper | Role::Auth) => self.max(Zone::Keeping),
             _ if role.suspicion() >= Suspicion::Strong => self.max(Zone::Hidden),
             _ if role.suspicion() == Suspicion::Fair => self.max(Zone::Doubted),
@@ -129,7 +134,11 @@ impl Place {
             | (_, Role::Allowed)
             | (
                 Zone::Open,
-                Role::Token | Role::Credentials | Role::Auth | Role::Doubtful(Suspicion::Slight),
+                Role::Token
+                | Role::Pass
+                | Role::Credentials
+                | Role::Auth
+                | Role::Doubtful(Suspicion::Slight),
             ) => self,
             _ => inside.into(),
         }

@@ -51,7 +51,7 @@ pub fn find_stem(text: &[u8]) -> Option<usize> {
         "auth", "bear", "code", "conn", "cook", "cred", "cvc", "cvv", "dsn", "hmac", "jwt", "key", "mmun",
         "mnem", "nnwo", "otp", "pass", "pat ", "pat_", "pepp", "pin ", "psk", "pw", "rase", "salt", "sas ",
         "secr", "seed", "senh", "sess", "toke", "twoo", "b_pa", "bpat", "pswd", "puk ", "paro", "hasl", "nord",
-        "asan", "hesl", "jels", "паро", "Паро", "密码", "密碼", "パス", "비밀", "mask", "secu", "sens",
+        "sona", "asan", "hesl", "jels", "паро", "Паро", "密码", "密碼", "パス", "비밀", "mask", "secu", "sens",
     ]);
     STEMS.find(text)
 }
@@ -186,7 +186,8 @@ fn noun(before: &[u8], word: &[u8]) -> Suspicion {
         return certain_if(!(is_other || is_paging_token(kind) || (singular.is_some() && is_token_count(kind))));
     }
     if let Some(kind) = qualifier(b"key") {
-        return if is_secret_key(kind) { Suspicion::Certain } else if word == b"key" { other_key(kind) } else { Suspicion::None };
+        let is_secret = is_secret_key(kind) || (singular.is_some() && in_set!(kind, "function root system"));
+        return if is_secret { Suspicion::Certain } else if word == b"key" { other_key(kind) } else { Suspicion::None };
     }
     if let Some(kind) = qualifier(b"pass").or(qualifier(b"pw")) {
         return certain_if(is_login(kind));
@@ -236,7 +237,11 @@ fn last_noun(before: &[u8], word: &[u8]) -> Suspicion {
             => Suspicion::None,
         (_, b"pass" | b"pw" | b"cookies") | (b"", b"auth") | (b"auth" | b"authorization" | b"key", b"string" | b"value")
             => Suspicion::Fair,
-        (_, b"auth" | b"hmac" | b"pepper" | b"salt" | b"sas")
+        _ if word.ends_with(b"pass") && !in_set!(word,
+            "bandpass bypass compass encompass highpass lowpass multipass overpass renderpass surpass trespass underpass")
+            => Suspicion::Fair,
+        (b"sonar" | b"dsonar", b"login")
+        | (_, b"auth" | b"hmac" | b"pepper" | b"salt" | b"sas")
         | (b"" | b"key", b"pat")
         | (b"auth" | b"authorization" | b"device" | b"reset", b"code") => Suspicion::Slight,
         _ => Suspicion::None,
@@ -263,6 +268,8 @@ fn tail(word: &[u8]) -> Suspicion {
             "a again b backup base clear confirm confirmation current data dev digest enc encoded encrypted hash
              hashed hex json key live new old pem plain plaintext previous primary prod production raw repeat
              secondary staging string test text value") => Suspicion::Certain,
+        // These can only say whose password it is.
+        _ if in_set!(word, "admin db ftp ldap mysql phrase root smtp ssh vpn wifi word") => Suspicion::Certain,
         b"last" | b"santa" => Suspicion::None,
         // These may as well say what it is for.
         _ if in_set!(word, "author org organization project site team tenant vendor website workspace") => Suspicion::Strong,

@@ -61,9 +61,7 @@ impl Reader<'_> {
     }
 
     fn describes(&self, pair: &Pair, key: &str) -> bool {
-        let is_descriptive =
-            || matches!(self.search.names.role(key), Role::Descriptive | Role::Name);
-        pair.role != Role::Sealed && !key.is_empty() && is_descriptive()
+        pair.role != Role::Sealed && !key.is_empty() && self.search.names.role(key).only_describes()
     }
 
     /// As in `region: eu`, and not in `region: hunter2`.

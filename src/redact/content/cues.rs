@@ -53,7 +53,7 @@ impl Reader<'_> {
         }
         let is_setting = is_setting(line, self.ahead(start, SAMPLE_BYTES));
         let is_secret = match cue.ending {
-            "basic" => is_basic_login(value),
+            "basic" => is_basic_login(value) || (line.contains("uthorization") && is_odd(value)),
             "bearer" => {
                 !value.contains('=') && Look::of(value) >= cue.look
                     || Look::of(value) == Look::Random
@@ -96,7 +96,8 @@ impl Reader<'_> {
         };
         if is_secret {
             self.hide_word(word);
-        } else if let Some(word) = self.after_clause(space + 1)
+        } else if let Some(word) =
+            (self.after_clause(space + 1)).or_else(|| self.after_clause(start))
             && self.is_named_in_sentence(line, name, &self.text[word.range.clone()], cue.look)
         {
             self.hide_word(word);
@@ -190,13 +191,15 @@ impl Reader<'_> {
     #[rustfmt::skip]
     fn after_fillers(&self, mut start: usize) -> (usize, bool) {
         let mut has_cipher = false;
+        // The columns of a table may be far apart.
+        start += leading(self.ahead(start, SAMPLE_BYTES), |byte| byte == b' ');
         for _ in 0..MAX_FILLERS {
             let Some((word, _)) = self.ahead(start, 32).split_once(' ') else { break };
             let is_cipher = matches!(word.as_bytes(), [b'0'..=b'9'])
                 || in_set!(word,
                     "128 256 aes ascii ascii-text cipher ciphertext des enc encrypted md5 sha sha512");
             if !is_cipher && !word.is_empty() && !in_set!(word,
-                "- -> are been by changed has is is: ist lautet local now remote reset set to to: was – →") {
+                "- -> are been by changed generated has is is: ist lautet local now remote reset set to to: was – →") {
                 break;
             }
             has_cipher |= is_cipher;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use porthole_conventions::in_set;
+use porthole_conventions::words::split;
 
 use super::pairs::is_in_name;
 use super::rules::SCHEMES;
@@ -69,9 +70,22 @@ pub fn starts_pair(text: &str) -> bool {
     let has_sign = ["=", ": ", "\":", "':", " Id=", " ID="]
         .iter()
         .any(|sign| rest.starts_with(sign));
-    let is_name =
-        text.starts_with(|char: char| char.is_ascii_alphabetic()) && text.len() - rest.len() > 1;
-    is_name && has_sign && !rest.starts_with("==")
+    has_sign && !rest.starts_with("==") && reads_as_name(&text[..text.len() - rest.len()])
+}
+
+/// Whether somebody chose a name, as `sslMode` and `DB_HOST`. The `mU` in `a7&mU=b9` is a part of a password.
+fn reads_as_name(name: &str) -> bool {
+    let is_word = |word: &str| {
+        let letters = word.trim_end_matches(|char: char| char.is_ascii_digit());
+        let has_vowel = letters
+            .bytes()
+            .any(|it| b"aeiouy".contains(&it.to_ascii_lowercase()));
+        !letters.contains(char::is_numeric)
+            && ((letters.len() > 2 && (has_vowel || !letters.contains(char::is_uppercase)))
+                || in_set!(word, "at by db id ip is ms no os pw s3 to ts tz v1 v2 x")
+                || (!name.contains(char::is_lowercase) && letters.len() > 2))
+    };
+    name.len() > 1 && name.starts_with(char::is_alphabetic) && split(name).all(is_word)
 }
 
 /// The rest of a line, or of the string that it is in.

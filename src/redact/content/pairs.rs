@@ -211,5 +211,5 @@ fn is_everyday_phrase(first: &str, second: &str) -> bool {
 #[rustfmt::skip]
 fn may_end_phrase(word: &str) -> bool {
     in_set!(word,
-        "code codes community data hash header key keys material passe pat pem phrase pin seed string value word")
+        "code codes community data hash header key keys login material passe pat pem phrase pin seed string value word")
 }

@@ -233,5 +233,5 @@ pub const SCHEMES: &[&str] = &[
 /// Parameters of a URL that hold a secret if their value is random, besides the names of credentials.
 #[rustfmt::skip]
 pub const PARAMETERS: &[&str] = &[
-    "appid", "code", "hmac", "jwt", "key", "session", "sid", "sig", "signature", "ticket", "x-amz-signature", "x-goog-signature",
+    "appid", "code", "hmac", "jwt", "key", "oobcode", "session", "sid", "sig", "signature", "ticket", "x-amz-signature", "x-goog-signature",
 ];

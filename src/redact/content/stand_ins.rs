@@ -110,7 +110,10 @@ pub fn is_code(lead: &str, value: &str) -> bool {
     };
     // `Summer(2024)` is no call, and a file of variables has none at all.
     let is_bare = !path.contains(['_', '.']) && !rest.contains(['"', '\'']);
-    let has_digit = !lead.ends_with(' ') && first_word(rest).contains(char::is_numeric);
+    let is_dressed_up = path.starts_with(char::is_uppercase)
+        && rest.trim_start_matches('(').starts_with(char::is_numeric);
+    let has_digit =
+        is_dressed_up || (!lead.ends_with(' ') && first_word(rest).contains(char::is_numeric));
     let is_call = is_call && !(is_bare && (has_digit || lead.ends_with(char::is_uppercase)));
     let owner = path.split_once('.').map_or("", |(owner, _)| owner);
     let is_member = OWNERS.contains(&owner);

@@ -179,7 +179,8 @@ impl Reader<'_> {
             lead.bytes().all(|byte| b" \t-*>#".contains(&byte)) || lead.trim() == "export";
         let first = first_word(sample);
         let rest = &sample[first.len()..];
-        let is_odd = look::is_odd(first);
+        // Small letters alone may be the first word of a passphrase.
+        let is_odd = look::is_odd(first) && !first.bytes().all(|byte| byte.is_ascii_lowercase());
         if self.text.as_bytes()[pair.sign] == b'=' {
             let follows_part = pair.before == b';' && lead.contains('=');
             let next_part = first.split_once(';').map(|(_, next)| next);

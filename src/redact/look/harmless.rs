@@ -168,22 +168,32 @@ pub fn is_reference(text: &str) -> bool {
 }
 
 /// What a `token` or `credentials` are to those who do not sign in with them: a coin's symbol or
-/// address, the letters after a name, or a phrase such as "Board certified".
+/// address, a parser's `}`, the letters after a name, or a phrase such as "Board certified".
 pub fn is_everyday_sense(text: &str) -> bool {
     let is_contract = text.len() == 42 && text.starts_with("0x");
     let is_phrase = text.starts_with(char::is_uppercase)
         && text.contains(' ')
         && is_caption(text)
         && scheme_len(text) == 0;
-    is_contract || is_phrase || text.split(", ").all(is_symbol)
+    let is_operator = text.len() <= 3 && text.bytes().all(|byte| byte.is_ascii_punctuation());
+    is_contract || is_phrase || is_operator || text.split(", ").all(is_symbol)
 }
 
-/// A few letters, mostly capitals: `USDC`, `PhD`.
+/// What a `pass` is at a gate: "Season adult", "Monthly Zone 1-3". Other phrases may be passwords.
+#[rustfmt::skip]
+pub fn is_kind_of_ticket(text: &str) -> bool {
+    let is_of_tickets = |word| in_set!(word,
+        "access admission adult annual child conference daily day family guest member monthly parking pass season
+         senior staff student unlimited vip visitor week weekend weekly youth zone");
+    is_everyday_sense(text) && text.split([' ', '-']).any(is_of_tickets)
+}
+
+/// A few letters, mostly capitals: `USDC`, `Ph.D.`.
 pub fn is_symbol(text: &str) -> bool {
     (2..=5).contains(&text.len())
         && text
             .bytes()
-            .all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+            .all(|byte| byte.is_ascii_alphabetic() || b"-.".contains(&byte))
         && text.bytes().filter(u8::is_ascii_lowercase).count() <= text.len() / 3
 }
 
@@ -193,6 +203,16 @@ pub fn is_name_of_variable(text: &str) -> bool {
         && text
             .split('_')
             .all(|word| word.bytes().all(|byte| byte.is_ascii_uppercase()) || word.len() <= 2)
+}
+
+/// `db_password`, as the list of a service's secrets has.
+pub fn is_name_of_secret(text: &str) -> bool {
+    let (owner, _) = text.split_once('_').unwrap_or_default();
+    in_set!(owner, "admin api app db jwt mysql postgres redis root smtp")
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+        && names_credential(text)
 }
 
 /// Whether a text reads as a screen would show it: "New password", "Passwort", "is too common".
@@ -205,7 +225,22 @@ pub fn is_caption(text: &str) -> bool {
         && ((is_capitalised && is_wording) || is_sentence(text))
         && !text
             .split(' ')
-            .any(|word| is_mixed(word) || word.contains('_'))
+            .any(|word| is_mixed(word) || is_disguised(word) || word.contains('_'))
+}
+
+/// Whether a sign or a digit stands for a letter, as in `P@ss` and `w0rd`.
+fn is_disguised(word: &str) -> bool {
+    let mut triples = word.as_bytes().windows(3);
+    triples.any(|it| {
+        matches!(
+            it,
+            [
+                b'A'..=b'Z' | b'a'..=b'z',
+                b'0'..=b'9' | b'@' | b'$',
+                b'a'..=b'z',
+            ]
+        )
+    })
 }
 
 /// A colour or a length, as the tokens of a design have: `#0a84ff`, `16px`.

@@ -7,8 +7,8 @@ use porthole_conventions::in_set;
 use porthole_conventions::words::split;
 
 pub use self::harmless::{
-    is_caption, is_everyday_sense, is_harmless, is_message, is_name_of_variable, is_public_key,
-    is_reference, is_style, is_symbol,
+    is_caption, is_everyday_sense, is_harmless, is_kind_of_ticket, is_message, is_name_of_secret,
+    is_name_of_variable, is_public_key, is_reference, is_style, is_symbol,
 };
 
 /// A look is judged from this much of a value, so that a long one costs no more.
@@ -85,10 +85,10 @@ fn is_in_namespace(key: &str) -> bool {
     key.len() - rest.len() >= 4 && rest.starts_with([':', '/', '#']) && !key.ends_with('=')
 }
 
-/// Whether a text is a key by its form alone: 192 bits or more in base64, or in letters of both
+/// Whether a text is a key by its form alone: 180 bits or more in base64, or in letters of both
 /// cases. Hashes and ids are mostly hexadecimal, or shorter.
 pub fn is_key_material(text: &str) -> bool {
-    const MIN_BYTES: usize = 32;
+    const MIN_BYTES: usize = 30;
     (MIN_BYTES..SAMPLE_BYTES).contains(&text.len())
         && text.as_bytes().iter().all(is_base64)
         && text.contains(char::is_lowercase)
@@ -236,7 +236,7 @@ fn is_address(text: &str) -> bool {
 }
 
 /// Whether a text has `://`. For so short a text, `contains` takes longer to prepare than to search.
-fn has_scheme(text: &str) -> bool {
+pub fn has_scheme(text: &str) -> bool {
     text.as_bytes().windows(3).any(|it| matches!(it, b"://"))
 }
 
@@ -306,7 +306,8 @@ fn is_mixed(text: &str) -> bool {
         || (has_digit && changes > 0)
         || changes * 4 > bytes.len()
         || is_evenly_cased(bytes)
-        || (changes > 0 && has_unspeakable_word(text));
+        || (changes > 0 && has_unspeakable_word(text))
+        || is_jumble_of_letters(bytes);
     // In `Summer-2024`, nothing but a dash touches the digits.
     let is_dressed_up = has_digit
         && bytes.iter().any(u8::is_ascii_uppercase)
@@ -334,6 +335,19 @@ fn has_unspeakable_word(text: &str) -> bool {
             && !word.contains(['a', 'e', 'i', 'o', 'u', 'y', 'A', 'E', 'I', 'O', 'U'])
     };
     split(text).filter(is_unspeakable).count() >= 2
+}
+
+/// Whether small letters were drawn at random, as in `qzkxjwptvb`. Words seldom have one of the rarest
+/// letters together with more of them, or with a long run of consonants.
+fn is_jumble_of_letters(letters: &[u8]) -> bool {
+    const MIN_LETTERS: usize = 8;
+    const LONG_RUN: usize = 5;
+    if letters.len() < MIN_LETTERS || !letters.iter().all(u8::is_ascii_lowercase) {
+        return false;
+    }
+    let rare = letters.iter().filter(|it| b"jqxz".contains(it)).count();
+    let mut consonants = letters.split(|it| b"aeiou".contains(it));
+    rare >= 4 || (rare > 0 && consonants.any(|run| run.len() >= LONG_RUN))
 }
 
 /// Names of algorithms and standards mix letters with digits too.

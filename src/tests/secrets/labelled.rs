@@ -118,46 +118,41 @@ fn change(input: &Input, planted: &Planted) -> Option<String> {
     Some(serve(input, &planted.body, 200).text).filter(|text| *text != expected)
 }
 
-/// Checks that at least so many in a hundred of a set's inputs have no fault.
-fn assert_score(set: &str, fault: fn(&Input, &Planted) -> Option<String>, percent: usize) {
+/// Whether at least so many in a hundred of a set's inputs have no fault. It prints the score and each miss.
+fn scores(set: &str, fault: fn(&Input, &Planted) -> Option<String>, percent: usize) -> bool {
     let inputs = Input::all(set);
-    let mut report = Vec::new();
+    let mut passed = 0;
     for (number, input) in (1..).zip(&inputs) {
         let mut draws = (0..DRAWS)
             .map(|draw| Planted::new(&input.body, &mut Rng::with_seed(number * DRAWS + draw)));
-        if let Some(text) = draws.find_map(|planted| fault(input, &planted)) {
-            report.push(format!("line {number} ({}): {text:?}", input.kind));
+        match draws.find_map(|planted| fault(input, &planted)) {
+            Some(text) => println!("line {number} ({}): {text:?}", input.kind),
+            None => passed += 1,
         }
     }
-    let passed = inputs.len() - report.len();
-    let report = format!("{passed} of {} passed\n{}", inputs.len(), report.join("\n"));
-    println!("{report}");
-    assert!(
-        inputs.len() >= 150 && passed * 100 >= inputs.len() * percent,
-        "{report}"
-    );
+    println!("{passed} of {} passed", inputs.len());
+    inputs.len() >= 150 && passed * 100 >= inputs.len() * percent
 }
 
 /// Checks a pair that was written without sight of the rules.
 fn assert_scores(secrets: &str, ordinary: &str) {
-    assert_score(secrets, leak, 95);
-    assert_score(ordinary, change, 98);
+    assert_eq!(
+        [scores(secrets, leak, 95), scores(ordinary, change, 98)],
+        [true; 2]
+    );
 }
 
 pub const SECRETS: &str = include_str!("../../../tests/masking/secrets.jsonl");
 
 #[test]
 fn every_secret_of_the_tuning_set_is_masked() {
-    assert_score(SECRETS, leak, 100);
+    assert!(scores(SECRETS, leak, 100));
 }
 
 #[test]
 fn every_ordinary_input_of_the_tuning_set_is_untouched() {
-    assert_score(
-        include_str!("../../../tests/masking/ordinary.jsonl"),
-        change,
-        100,
-    );
+    let ordinary = include_str!("../../../tests/masking/ordinary.jsonl");
+    assert!(scores(ordinary, change, 100));
 }
 
 #[test]
@@ -185,5 +180,12 @@ fn the_fourth_pair_meets_its_scores() {
 fn the_fifth_pair_meets_its_scores() {
     let secrets = include_str!("../../../tests/masking/fifth-secrets.jsonl");
     let ordinary = include_str!("../../../tests/masking/fifth-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
+}
+
+#[test]
+fn the_sixth_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/sixth-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/sixth-ordinary.jsonl");
     assert_scores(secrets, ordinary);
 }

@@ -116,7 +116,9 @@ impl<'t> Judge<'t, '_> {
         let is_long_block = line.is_empty() && end < self.text.len() && !word.block_ends_in(value);
         secrets.any(|secret| secret.start >= lead.len())
             || is_long_block
-            || (is_sentence(line) && !is_harmless(line.trim_matches(['"', '\''])))
+            || (word.text != "PASS"
+                && is_sentence(line)
+                && !is_harmless(line.trim_matches(['"', '\''])))
     }
 
     /// Whether all that an element holds is said of a credential, as its id and its owner are.

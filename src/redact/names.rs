@@ -397,6 +397,9 @@ fn harmless_role(name: &Name, key: &str) -> Role {
     match last {
         b"key" | b"k" if is_bare => Role::Key,
         b"name" | b"key" if is_of_setting => Role::Name,
+        // Some names have no word breaks, such as ServiceNow's `fieldname` and `oldvalue`.
+        _ if is_bare && last.strip_suffix(b"name").is_some_and(is_setting) => Role::Name,
+        _ if is_bare && last.strip_suffix(b"value").is_some_and(|it| is_setting(it) || is_version(it)) => Role::Value,
         _ if is_bare && in_set!(last, "attribute field header id kind label path setting slug type variable")
             => Role::Name,
         _ if is_bare && in_set!(last, "code column item loc macro var option param parameter property") => Role::Label,

@@ -182,7 +182,7 @@ fn is_issued_key(key: Json, object: Json) -> bool {
         text.split(['-', '_', '/', '.', ':', ' '])
             .any(|run| run.len() * 3 > text.len() * 2)
     };
-    is_key_material(text)
+    (is_key_material(text) && !is_public_key_of_github(text, object))
         || (is_secret(Suspicion::Slight, text)
             && has_member(
                 object,
@@ -194,7 +194,15 @@ fn is_issued_key(key: Json, object: Json) -> bool {
             ))
 }
 
-/// The same for `value`, as in `{"tokenid":"backup","value":"8f3…"}`.
+/// GitHub gives 32 bytes in base64 with nothing but a number, as in `{"key_id":"5682…","key":"…="}`.
+fn is_public_key_of_github(key: &str, object: Json) -> bool {
+    let is_number = |id: Json| id.to_text().bytes().all(|byte| byte.is_ascii_digit());
+    key.len() == 44
+        && object.members().nth(2).is_none()
+        && object.get("key_id").is_some_and(is_number)
+}
+
+/// Whether a machine made `value` for a credential, as in `{"tokenid":"backup","value":"8f3…"}`.
 fn is_issued_value(value: Json, object: Json) -> bool {
     (MIN_ISSUED_BYTES..8 * MAX_NAME_BYTES).contains(&value.text().len())
         && value.kind() == Kind::String

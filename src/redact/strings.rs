@@ -253,16 +253,18 @@ fn may_be_flag(item: &str) -> bool {
     )
 }
 
-/// Whether an item is the name of a header that could carry a credential. Other names do not
-/// count in a longer list, which is more often one of fields or scopes.
+/// Whether an item is the name of a header that could carry a credential, or of such a setting of
+/// Redis. Other names do not count in a longer list, which is more often one of fields or scopes.
 #[inline(always)]
 fn is_header(item: &str) -> bool {
-    const STANDARD: [&str; 5] = [
+    const STANDARD: [&str; 7] = [
         "authorization",
         "proxy-authorization",
         "cookie",
         "set-cookie",
         "api-key",
+        "masterauth",
+        "requirepass",
     ];
     matches!(item.as_bytes(), [b'x' | b'X', b'-', ..])
         || STANDARD.iter().any(|name| item.eq_ignore_ascii_case(name))

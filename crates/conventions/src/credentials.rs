@@ -107,6 +107,7 @@ impl Name {
             && !name.is_flag_or_count()
             && !name.only_sounds_secret()
             && text != "ClientToken"
+            && !(text.contains("kubernetes.io/") && last == b"secret")
         {
             ending = ending.max(last_noun(before, last));
             if is_environment_variable(text) && matches!(last, b"key" | b"pass" | b"auth") {
@@ -228,6 +229,7 @@ fn last_noun(before: &[u8], word: &[u8]) -> Suspicion {
         (_, b"bearer" | b"cookie" | b"dsn" | b"jwt" | b"otp" | b"totp" | b"cvc" | b"cvv")
         | (b"" | b"header" | b"http" | b"proxy" | b"x", b"authorization")
         | (b"auth" | b"authorization", b"header")
+        | (_, b"masterauth")
         | (b"", b"pass") => Suspicion::Certain,
         (b"basic" | b"proxy" | b"redis" | b"registry" | b"x", b"auth")
         | (b"auth" | b"hash" | b"key" | b"nonce" | b"secure", b"salt") => Suspicion::Strong,
@@ -305,7 +307,7 @@ fn is_token_count(kind: &[u8]) -> bool {
 fn is_secret_key(kind: &[u8]) -> bool {
     kind.ends_with(b"api") || in_set!(kind,
         "access account activation admin aes anthropic app application auth authentication client consumer crypto
-         decryption deploy developer encryption fernet hmac ike ingest instrumentation integration ipsec isakmp jwt licence
+         decryption deploy developer encrypt encryption fernet hmac ike ingest instrumentation integration ipsec isakmp jwt licence
          license mailgun master md ntp openai ospf pass preshared priv privacy private radius recovery secret
          security sendgrid service session shared signing ssh ssl stream subscription symmetric tacacs tls unseal
          validation webhook wep wifi wpa write")
@@ -358,7 +360,7 @@ pub fn find_keeper(text: &[u8]) -> Option<usize> {
 #[rustfmt::skip]
 fn is_descriptive(word: &[u8]) -> bool {
     in_set!(word,
-        "aaguid address alg algorithm amount arn at attribute audience available balance by change changed contract
+        "aaguid accessor address alg algorithm amount arn at attribute audience available balance by change changed contract
          count created date days decimals description display domain duration email enabled endpoint expiration
          expired expires expiry field fields file fingerprint flow format four href id identifier ids in intent ip
          issued issuer kid kind label length lifetime limit logo method methods mode modified name names namespace

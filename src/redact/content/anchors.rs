@@ -93,14 +93,18 @@ fn is_time(blocks: impl Iterator<Item = u8x16>, mut left: usize) -> bool {
     true
 }
 
-/// Short words, with no digits and no punctuation but full stops, commas and quotes.
+/// Short words, with no digits and no punctuation but full stops, commas and quotes. None has the
+/// `sw` of "password", after which letters alone can be a secret.
 #[inline(always)]
 fn is_mere_words(blocks: impl Iterator<Item = u8x16>, mut left: usize) -> bool {
-    let mut word = 0;
+    let (mut word, mut after_s) = (0, 0);
     for bytes in blocks {
+        let small = bytes | u8x16::splat(LOWER_CASE);
+        after_s = after_s >> 16 | is(small, b's').to_bitmask() << 1;
         let quotes = is(bytes, b'"');
         let is_mild = is(bytes | u8x16::splat(b'.' ^ b','), b'.') | quotes;
-        let odd = (is_between(bytes, b'!', b'@') & !is_mild).to_bitmask();
+        let odd = (is_between(bytes, b'!', b'@') & !is_mild).to_bitmask()
+            | (after_s & is(small, b'w').to_bitmask());
         let gaps = (is(bytes, b' ') | quotes).to_bitmask();
         if left <= 16 {
             let last_word = (gaps | 1 << left).trailing_zeros();

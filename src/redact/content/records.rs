@@ -46,7 +46,10 @@ impl Reader<'_> {
         let value = self
             .ahead(pair.sign + 1, RECORD_BYTES)
             .trim_start_matches([' ', '"', '\'']);
-        is_key_material(&value[..leading(value, |byte| byte > b' ' && !b"\"'<,;&".contains(&byte))])
+        !ends_like(self.behind(pair.start, 8), "public ")
+            && is_key_material(
+                &value[..leading(value, |byte| byte > b' ' && !b"\"'<,;&".contains(&byte))],
+            )
     }
 
     /// Hides the secrets that stand in a fixed place after this pair: in a part of a form's upload,

@@ -111,6 +111,14 @@ impl Reader<'_> {
         if self.is_hidden(pair, &value[scheme..]) {
             let inside = quoted(&self.text[quote..]).unwrap_or_default();
             self.hide(quote + inside.start + scheme..quote + inside.end);
+            // A change gives the new value after the old.
+            let end = quote + inside.end + 1;
+            let rest = self.text.get(end..).unwrap_or_default();
+            if let Some(arrow) = [" -> ", " => "].iter().find(|it| rest.starts_with(**it))
+                && let Some(new) = quoted(&rest[arrow.len()..])
+            {
+                self.hide_in_block(end + arrow.len() + new.start..end + arrow.len() + new.end);
+            }
         }
     }
 

@@ -74,6 +74,7 @@ fn is_location(text: &str) -> bool {
         || STORES.split(' ').any(|start| text.starts_with(start));
     let is_word = |run: &str| run.len() < MIN_RANDOM_BYTES && !is_mixed(run);
     let is_plain = || {
+        let text = text.strip_prefix("mongodb+").unwrap_or(text);
         !text.contains(['@', '=', '?', ' ', '!', '*', '+'])
             && !is_random(text)
             && text.split(['/', '.', ':', '-', '_', '#']).all(is_word)

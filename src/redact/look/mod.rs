@@ -89,7 +89,8 @@ fn is_in_namespace(key: &str) -> bool {
 /// cases. Hashes and ids are mostly hexadecimal, or shorter.
 pub fn is_key_material(text: &str) -> bool {
     const MIN_BYTES: usize = 30;
-    (MIN_BYTES..SAMPLE_BYTES).contains(&text.len())
+    let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    text.len() >= MIN_BYTES
         && text.as_bytes().iter().all(is_base64)
         && text.contains(char::is_lowercase)
         && text.bytes().filter(u8::is_ascii_uppercase).count() * 6 > text.len()
@@ -274,7 +275,9 @@ pub fn is_random(text: &str) -> bool {
         >= sample.len()
         && (sample.iter().any(u8::is_ascii_digit) || changes * 4 > sample.len());
     sample.len() >= MIN_RANDOM_BYTES
-        && (changes_often || (sample.iter().all(is_base64) && is_evenly_cased(sample)))
+        && (changes_often
+            || is_jumble_of_letters(sample)
+            || (sample.iter().all(is_base64) && is_evenly_cased(sample)))
 }
 
 fn is_base64(byte: &u8) -> bool {
@@ -346,8 +349,9 @@ fn is_jumble_of_letters(letters: &[u8]) -> bool {
         return false;
     }
     let rare = letters.iter().filter(|it| b"jqxz".contains(it)).count();
-    let mut consonants = letters.split(|it| b"aeiou".contains(it));
-    rare >= 4 || (rare > 0 && consonants.any(|run| run.len() >= LONG_RUN))
+    let consonants = letters.split(|it| b"aeiou".contains(it));
+    let long_runs = consonants.filter(|run| run.len() >= LONG_RUN).count();
+    rare >= 4 || long_runs >= 3 || (rare > 0 && long_runs > 0)
 }
 
 /// Names of algorithms and standards mix letters with digits too.

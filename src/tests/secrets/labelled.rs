@@ -189,3 +189,10 @@ fn the_sixth_pair_meets_its_scores() {
     let ordinary = include_str!("../../../tests/masking/sixth-ordinary.jsonl");
     assert_scores(secrets, ordinary);
 }
+
+#[test]
+fn the_seventh_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/seventh-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/seventh-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
+}

@@ -2,7 +2,8 @@
 //!
 //! The gateway's data holds a slot: `MARKER`, then the catalog format that it reads, the catalog's
 //! address and its length, as little-endian `u32`. The catalog becomes one more data segment, in pages
-//! added to the end of the initial memory. Every other section is copied as it is.
+//! added to the end of the initial memory. The names that the linker gives to a component's parts
+//! are left out, since no host reads them. Every other section is copied as it is.
 
 use anyhow::{Context, Result, bail, ensure};
 use porthole_catalog::{FORMAT, HEAP_PAGES, MARKER};
@@ -19,6 +20,9 @@ const DATA: u8 = SectionId::Data as u8;
 const DATA_COUNT: u8 = SectionId::DataCount as u8;
 /// A component's section that holds a core module.
 const CORE_MODULE: u8 = 1;
+const CUSTOM: u8 = SectionId::Custom as u8;
+/// How the custom section of those names starts.
+const NAMES: &[u8] = b"\x0ecomponent-name";
 const COMPONENT_HEADER: &[u8] = b"\0asm\x0d\0\x01\0";
 const MODULE_HEADER: &[u8] = &wasm_encoder::Module::HEADER;
 
@@ -36,6 +40,9 @@ pub fn embed(component: &[u8], catalog: &[u8]) -> Result<Vec<u8>> {
     let mut output = COMPONENT_HEADER.to_vec();
     let mut found = false;
     for (id, content) in sections(body)? {
+        if id == CUSTOM && content.starts_with(NAMES) {
+            continue;
+        }
         let packed = if id == CORE_MODULE && !found {
             embed_in_module(content, catalog)?
         } else {
@@ -272,6 +279,20 @@ mod tests {
         let bare = gateway(&MARKER, FORMAT);
         let old = embed(&bare, &MARKER.repeat(20_000)).unwrap();
         assert_eq!(embed(&old, b"new").unwrap(), embed(&bare, b"new").unwrap());
+    }
+
+    #[test]
+    fn the_names_of_parts_are_left_out_and_other_custom_sections_kept() {
+        let with_section = |name: &str| {
+            let mut component = gateway(&MARKER, FORMAT);
+            component.push(CUSTOM);
+            let (name, data) = (name.into(), b"\0\x01\0".into());
+            wasm_encoder::CustomSection { name, data }.encode(&mut component);
+            embed(&component, b"catalog").unwrap()
+        };
+        let plain = embed(&gateway(&MARKER, FORMAT), b"catalog").unwrap();
+        assert_eq!(with_section("component-name"), plain);
+        assert!(with_section("licence").len() > plain.len());
     }
 
     #[test]

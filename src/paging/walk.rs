@@ -101,26 +101,33 @@ impl<'a> Walk<'a> {
             ids: Vec::new(),
             ending: OnceCell::new(),
         };
-        let mut has_turned = false;
-        match resume {
-            Resume::After(anchor) if walk.page.form != Form::Json => {
-                walk.within_text = Some(anchor)
-            }
-            Resume::After(anchor) => walk.seek(&anchor)?,
-            Resume::Past(anchor) => walk.pass_repeats(&anchor),
-            Resume::AtTop if is_resumed => {}
-            Resume::AtTop => {
-                if let Some(firmer) = pages.break_ties(&walk.page) {
-                    (walk.page, has_turned) = (firmer, true);
-                }
-            }
-        }
-        has_turned |= walk.reach_new_rows()?;
+        let has_turned = walk.go_to(resume)?;
         if let Some(draft) = draft.filter(|_| has_turned || walk.skip > 0) {
             draft.discard();
         }
         walk.watch_order();
         Ok(walk)
+    }
+
+    /// Goes to where the result starts, and says whether that is on another page.
+    // Inlined, its pages would be on the stack while the first is read, and cost a page fault.
+    #[inline(never)]
+    fn go_to(&mut self, resume: Resume) -> Result<bool, Failure> {
+        let mut has_turned = false;
+        match resume {
+            Resume::After(anchor) if self.page.form != Form::Json => {
+                self.within_text = Some(anchor)
+            }
+            Resume::After(anchor) => self.seek(&anchor)?,
+            Resume::Past(anchor) => self.pass_repeats(&anchor),
+            Resume::AtTop if self.is_resumed => {}
+            Resume::AtTop => {
+                if let Some(firmer) = self.pages.break_ties(&self.page) {
+                    (self.page, has_turned) = (firmer, true);
+                }
+            }
+        }
+        Ok(self.reach_new_rows()? || has_turned)
     }
 
     /// Finds the last row that was given, on its page or, if new rows have pushed it, on the next.

@@ -24,6 +24,8 @@ impl<'o> Draft<'o> {
     }
 
     /// Checks and outlines `text`, and writes it too unless it is too long.
+    // Inlined, the writer would stay on the stack while the rows are sought, and cost a page fault.
+    #[inline(never)]
     pub fn outline<'a>(&mut self, text: &'a str, mask: &'a Mask) -> Result<Outline<'a>, Fault> {
         if text.len() > self.most_bytes {
             return Outline::of(text);

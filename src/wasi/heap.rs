@@ -119,7 +119,12 @@ unsafe impl Source for AfterCatalog {
         const STEP: usize = 1 << 10;
         /// For the allocator's own marks.
         const OVERHEAD: usize = 256;
-        let size = (layout.size() + layout.align() + OVERHEAD).next_multiple_of(STEP);
+        // SAFETY: talc gave this end.
+        let free_at_end =
+            |end: NonNull<u8>| end.addr().get() - unsafe { talc.reserved(end) }.up_to.addr().get();
+        let needed = layout.size() + layout.align() + OVERHEAD;
+        let lacking = needed.saturating_sub(talc.source.end.map_or(0, free_at_end));
+        let size = lacking.max(1).next_multiple_of(STEP);
         let AfterCatalog { end, spare } = &mut talc.source;
         if end.is_none()
             && let Some(pages) = spare_pages()

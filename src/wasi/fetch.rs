@@ -7,7 +7,8 @@ use wasi::http::types::{
     ErrorCode, Fields, FutureIncomingResponse, OutgoingBody, OutgoingRequest, Scheme,
 };
 
-use super::streams::{self, Deadline};
+use super::leftovers;
+use super::streams::{Deadline, Reader};
 use crate::host::{Broken, Fetched, Get, Pending};
 use crate::http::Headers;
 
@@ -46,16 +47,18 @@ pub fn start(get: Get) -> Result<InFlight, Broken> {
 impl Pending for InFlight {
     fn wait(self: Box<Self>) -> Result<Fetched, Broken> {
         let deadline = Deadline::at(self.deadline);
-        deadline.wait(&self.response.subscribe())?;
+        let has_answered = self.response.subscribe();
+        deadline.wait(&has_answered)?;
         let outcome = self.response.get().and_then(Result::ok);
         let response = outcome.ok_or(Broken::CutShort)??;
-        let (status, headers) = (response.status(), Headers(response.headers().entries()));
-        let body = if matches!(status, 204 | 304) {
-            Vec::new()
-        } else {
-            let body = response.consume().or(Err(Broken::CutShort))?;
-            streams::read_reply(&body, &headers, self.max_bytes, &deadline)?
-        };
+        let fields = response.headers();
+        let (status, headers) = (response.status(), Headers(fields.entries()));
+        let mut body = Vec::new();
+        if !matches!(status, 204 | 304) {
+            let reader = Reader::new(response.consume())?;
+            body = reader.read_reply(&headers, self.max_bytes, &deadline)?;
+            leftovers::OF_REPLY.take((reader, fields, response, has_answered, self, deadline));
+        }
         Ok(Fetched {
             status,
             headers,

@@ -3,6 +3,7 @@
 
 mod fetch;
 mod heap;
+mod leftovers;
 mod libc;
 mod packed;
 mod small_blocks;
@@ -19,7 +20,8 @@ use wasi::http::types::{
 };
 use wasi::io::streams::OutputStream;
 
-use crate::host::{Broken, Get, Host, Pending};
+use self::streams::Reader;
+use crate::host::{Get, Host, Pending};
 use crate::http::{Headers, Request, Response};
 use crate::{Gateway, Settings};
 
@@ -45,18 +47,25 @@ impl wasi::exports::http::incoming_handler::Guest for Wasi {
         };
         let gateway = GATEWAY.with(|gateway| *gateway.get_or_init(start));
         let method = incoming.method();
+        let finished = OnceCell::new();
         let body = |headers: &Headers, limit: usize| {
-            let body = incoming.consume().or(Err(Broken::CutShort))?;
-            streams::read_request(&body, headers, limit)
+            let reader = Reader::new(incoming.consume())?;
+            let bytes = reader.read_request(headers, limit)?;
+            finished.get_or_init(|| reader);
+            Ok(bytes)
         };
+        let fields = incoming.headers();
         let target = incoming.path_with_query().unwrap_or_default();
         let request = Request {
             method: name(&method),
             target: &target,
-            headers: Headers(incoming.headers().entries()),
+            headers: Headers(fields.entries()),
             body,
         };
         respond(gateway.handle(&request, &Wasi), outparam);
+        if let Some(reader) = finished.into_inner() {
+            leftovers::OF_REQUEST.take((reader, fields, incoming));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reading and writing whole bodies, under a deadline.
 
+use std::cell::OnceCell;
 use std::time::Duration;
 
 use wasi::clocks::monotonic_clock;
@@ -32,90 +33,109 @@ impl Deadline {
     }
 }
 
-/// Reads a request's body. How long a client may take is the host's to say.
-pub fn read_request(
-    body: &IncomingBody,
-    headers: &Headers,
-    limit: usize,
-) -> Result<Vec<u8>, Broken> {
-    let stream = body.stream().or(Err(Broken::CutShort))?;
-    let outcome = collect(&stream, headers, limit, None);
-    if let Err(Broken::TooLarge) = outcome {
-        let deadline = Deadline::at(Duration::from_nanos(monotonic_clock::now()) + DRAIN_TIME);
-        while !deadline.0.ready()
-            && next(&stream, Some(&deadline)).is_ok_and(|chunk| chunk.is_some())
-        {}
+/// A body that comes in. Each handle is made from the one below it, and so is dropped before it.
+pub struct Reader {
+    /// Made when there is first a need to wait.
+    readable: OnceCell<Pollable>,
+    stream: InputStream,
+    _body: IncomingBody,
+}
+
+impl Reader {
+    pub fn new(body: Result<IncomingBody, ()>) -> Result<Self, Broken> {
+        let body = body.or(Err(Broken::CutShort))?;
+        Ok(Reader {
+            readable: OnceCell::new(),
+            stream: body.stream().or(Err(Broken::CutShort))?,
+            _body: body,
+        })
     }
-    outcome
-}
 
-pub fn read_reply(
-    body: &IncomingBody,
-    headers: &Headers,
-    limit: usize,
-    deadline: &Deadline,
-) -> Result<Vec<u8>, Broken> {
-    let stream = body.stream().or(Err(Broken::CutShort))?;
-    let bytes = collect(&stream, headers, limit, Some(deadline))?;
-    // jco frees the connection only after a read at the end.
-    let _ = stream.read(1);
-    Ok(bytes)
-}
-
-/// Reads a whole body of at most `limit` bytes.
-fn collect(
-    stream: &InputStream,
-    headers: &Headers,
-    limit: usize,
-    deadline: Option<&Deadline>,
-) -> Result<Vec<u8>, Broken> {
-    // A chunked body ends where its chunks say, whatever length it also declares.
-    let declared = headers
-        .get("content-length")
-        .filter(|_| headers.get("transfer-encoding").is_none());
-    let declared = match declared.and_then(|length| length.parse::<u64>().ok()) {
-        Some(length) if length > limit as u64 => return Err(Broken::TooLarge),
-        length => length.map(|length| length as usize),
-    };
-    // The chunks land after this, in memory that is used again for the response.
-    let mut bytes = Vec::with_capacity(declared.unwrap_or(0));
-    while declared.is_none_or(|length| bytes.len() < length) {
-        let Some(chunk) = next(stream, deadline)? else {
-            return if declared.is_none() {
-                Ok(bytes)
-            } else {
-                Err(Broken::CutShort)
-            };
-        };
-        let length = bytes.len() + chunk.len();
-        if length > limit {
-            return Err(Broken::TooLarge);
+    /// Reads a request's body. How long a client may take is the host's to say.
+    pub fn read_request(&self, headers: &Headers, limit: usize) -> Result<Vec<u8>, Broken> {
+        let outcome = self.collect(headers, limit, None);
+        if let Err(Broken::TooLarge) = outcome {
+            let deadline = Deadline::at(Duration::from_nanos(monotonic_clock::now()) + DRAIN_TIME);
+            while !deadline.0.ready() && self.next(Some(&deadline)).is_ok_and(|it| it.is_some()) {}
         }
-        if declared.is_none() {
-            // Powers of two end at the limit, where plain doubling could end at twice that.
-            bytes.reserve_exact(length.next_power_of_two() - bytes.len());
-        }
-        bytes.extend_from_slice(&chunk);
+        outcome
     }
-    Ok(bytes)
-}
 
-/// The next bytes, or `None` at the end.
-fn next(stream: &InputStream, deadline: Option<&Deadline>) -> Result<Option<Vec<u8>>, Broken> {
-    loop {
-        let read = if deadline.is_some() {
-            stream.read(CHUNK_BYTES)
-        } else {
-            stream.blocking_read(CHUNK_BYTES)
+    pub fn read_reply(
+        &self,
+        headers: &Headers,
+        limit: usize,
+        deadline: &Deadline,
+    ) -> Result<Vec<u8>, Broken> {
+        let bytes = self.collect(headers, limit, Some(deadline))?;
+        // jco frees the connection only after a read at the end.
+        let _ = self.stream.read(1);
+        Ok(bytes)
+    }
+
+    /// Reads a whole body of at most `limit` bytes.
+    fn collect(
+        &self,
+        headers: &Headers,
+        limit: usize,
+        deadline: Option<&Deadline>,
+    ) -> Result<Vec<u8>, Broken> {
+        // A chunked body ends where its chunks say, whatever length it also declares.
+        let declared = headers
+            .get("content-length")
+            .filter(|_| headers.get("transfer-encoding").is_none());
+        let declared = match declared.and_then(|length| length.parse::<u64>().ok()) {
+            Some(length) if length > limit as u64 => return Err(Broken::TooLarge),
+            length => length.map(|length| length as usize),
         };
-        match (read, deadline) {
-            (Ok(chunk), Some(deadline)) if chunk.is_empty() => {
-                deadline.wait(&stream.subscribe())?
+        // The chunks land after this, in memory that is used again for the response.
+        let mut bytes = Vec::with_capacity(declared.unwrap_or(0));
+        let mut was_short = false;
+        while declared.is_none_or(|length| bytes.len() < length) {
+            // After a short chunk, a read would only find that there is nothing yet.
+            if let Some(deadline) = deadline.filter(|_| was_short) {
+                self.wait(deadline)?;
             }
-            (Ok(chunk), _) => return Ok(Some(chunk)),
-            (Err(StreamError::Closed), _) => return Ok(None),
-            (Err(StreamError::LastOperationFailed(_)), _) => return Err(Broken::CutShort),
+            let Some(chunk) = self.next(deadline)? else {
+                return if declared.is_none() {
+                    Ok(bytes)
+                } else {
+                    Err(Broken::CutShort)
+                };
+            };
+            let length = bytes.len() + chunk.len();
+            if length > limit {
+                return Err(Broken::TooLarge);
+            }
+            if declared.is_none() {
+                // Powers of two end at the limit, where plain doubling could end at twice that.
+                bytes.reserve_exact(length.next_power_of_two() - bytes.len());
+            }
+            bytes.extend_from_slice(&chunk);
+            was_short = (chunk.len() as u64) < CHUNK_BYTES;
         }
+        Ok(bytes)
+    }
+
+    /// The next bytes, or `None` at the end.
+    fn next(&self, deadline: Option<&Deadline>) -> Result<Option<Vec<u8>>, Broken> {
+        loop {
+            let read = if deadline.is_some() {
+                self.stream.read(CHUNK_BYTES)
+            } else {
+                self.stream.blocking_read(CHUNK_BYTES)
+            };
+            match (read, deadline) {
+                (Ok(chunk), Some(deadline)) if chunk.is_empty() => self.wait(deadline)?,
+                (Ok(chunk), _) => return Ok(Some(chunk)),
+                (Err(StreamError::Closed), _) => return Ok(None),
+                (Err(StreamError::LastOperationFailed(_)), _) => return Err(Broken::CutShort),
+            }
+        }
+    }
+
+    fn wait(&self, deadline: &Deadline) -> Result<(), Broken> {
+        deadline.wait(self.readable.get_or_init(|| self.stream.subscribe()))
     }
 }
 

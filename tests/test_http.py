@@ -1,7 +1,9 @@
 """Routes, the transport rules, origins, and the limits on a request."""
 
 import json
+from contextlib import closing
 from datetime import UTC, datetime
+from http.client import HTTPConnection
 
 import pytest
 
@@ -22,6 +24,20 @@ def test_health_needs_no_token(gateway):
     assert list(reply.json) == ["status", "ts"]
     assert reply.json["status"] == "OK"
     assert abs(datetime.fromisoformat(reply.json["ts"]) - datetime.now(UTC)).total_seconds() < 300
+
+
+@pytest.mark.parametrize("first_status", [200, 401])
+def test_a_connection_goes_on_after_the_first_request_of_an_instance(serve, host, first_status):
+    """An instance does not drop the handles of its first request, and no host may wait for them."""
+    gateway = serve(host=host)
+    call = json.dumps(message("tools/call", {"name": "list_clients"})).encode()
+    with closing(HTTPConnection(gateway.origin.removeprefix("http://"), timeout=20)) as connection:
+        for status in first_status, 200, 200:
+            token = gateway.token if status == 200 else "stranger"
+            headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+            connection.request("POST", "/mcp", call, headers)
+            reply = connection.getresponse()
+            assert (reply.status, b"isError" in reply.read()) == (status, False)
 
 
 @pytest.mark.parametrize("path", ["/", "/mcpx", "/mcp/tools", "/api/clients/", "/.well-known/oauth-protected-resource"])

@@ -14,7 +14,7 @@ pub use outline::{Member, Outline};
 pub use output::{MAX_CHAR_BYTES, Output, quoted_chars};
 pub use paths::{Initials, Wanted, narrow};
 pub use quoting::{quote, quoted_len, write_quoted};
-pub use rewrite::{compact, hollowed, lay_out, respaced};
+pub use rewrite::{compact, hollowed, lay_out, respaced, tokens};
 pub use scan::{Escapes, Fault, Scanner, Stop, plain_run};
 
 /// The text of one value, already checked, with no space around it.

@@ -112,7 +112,7 @@ fn with_comma(text: &str, child: Range<usize>) -> Range<usize> {
 }
 
 /// Each token of checked JSON, after the white space before it.
-fn tokens(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn tokens(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut scanner = Scanner::new(text);
     std::iter::from_fn(move || {
         let (before, first, start) = (scanner.at, scanner.peek(), scanner.at);

@@ -10,14 +10,16 @@ use porthole_conventions::in_set;
 use porthole_conventions::words::{Word, words};
 
 use super::columns::{Columns, is_data, is_usual_name};
-use super::content::{Search, Spelling, has_anchor};
-use super::look::is_ticket_key;
+use super::content::{Search, Spelling, has_anchor, is_in_name};
+use super::look::{Look, is_ticket_key};
 use super::names::Role;
 use super::zone::{Place, Zone};
 
 /// Exports put titles above the header. Below this many rows, only a change of shape starts a table.
 const PREAMBLE_ROWS: usize = 10;
 const DELIMITERS: [u8; 4] = *b",;\t|";
+/// Commands line their columns up with spaces. As a delimiter, this stands for two or more.
+const SPACES: u8 = b' ';
 
 /// Is given each secret in order, and may ask for no more.
 pub type Hide<'h> = dyn FnMut(Range<usize>) -> ControlFlow<()> + 'h;
@@ -31,6 +33,8 @@ pub struct Tables<'t> {
     is_csv: bool,
     /// Whether a table starts the free text, which is then likely to be all one, gaps and all.
     starts_as_table: bool,
+    /// What a hidden cell must look like to prove that the header in force is neither code nor prose.
+    pub least_look: Look,
     delimiter: u8,
     /// The header in force, if it hides anything.
     columns: Option<Columns>,
@@ -51,6 +55,7 @@ impl<'t> Tables<'t> {
             zone,
             is_csv,
             starts_as_table: false,
+            least_look: Look::Random,
             delimiter: b',',
             columns: None,
             last_width: 0,
@@ -112,9 +117,9 @@ impl<'t> Tables<'t> {
         }
         let has_delimiter =
             memchr::memchr3(b',', b';', b'|', line.as_bytes()).is_some() || line.contains('\t');
-        (has_delimiter || !line.contains(' '))
+        (has_delimiter || !line.contains(' ') || line.contains("  "))
             && (self.search.names.may_be_in(line)
-                || ["alue", "old", "Old", "efore"]
+                || ["alue", "ata", "old", "Old", "efore"]
                     .iter()
                     .any(|it| line.contains(it)))
     }
@@ -124,7 +129,9 @@ impl<'t> Tables<'t> {
         let line = &self.text[start..self.at];
         let delimiters = DELIMITERS.iter().filter(|it| line.as_bytes().contains(it));
         let mut rows = Vec::from_iter(delimiters.map(|it| Row::read(self.text, start, *it)));
-        if rows.is_empty() {
+        if rows.is_empty() && !self.is_csv && line.trim().contains("  ") {
+            rows.push(Row::read(self.text, start, SPACES));
+        } else if rows.is_empty() {
             rows.push(Row::read(self.text, start, self.delimiter));
         }
         // The right delimiter cuts no quoted cell, fits the row below, and finds the most columns.
@@ -149,6 +156,16 @@ impl<'t> Tables<'t> {
             return false;
         };
         self.starts_as_table |= self.opens_text(row);
+        self.least_look = if self.is_plain(row) {
+            Look::Ordinary
+        } else if in_set!(
+            row.text(self.text).split(' ').next().unwrap_or_default(),
+            "export from global import return"
+        ) {
+            Look::Random
+        } else {
+            Look::Mixed
+        };
         (self.at, self.last_width, self.columns) = (row.next, row.width, Some(columns));
         true
     }
@@ -166,6 +183,9 @@ impl<'t> Tables<'t> {
             self.last_width == 0
         };
         if !is_first && (names().any(is_data) || self.is_pair(row)) {
+            return None;
+        }
+        if row.delimiter == SPACES && !(self.is_plain(row) && has_usual_name) {
             return None;
         }
         // A statement of a program ends with a semicolon.
@@ -202,6 +222,19 @@ impl<'t> Tables<'t> {
         let is_name = |cell: &str| !cell.is_empty() && !cell.contains([' ', ':', '=', '(']);
         let names = || row.names(self.text);
         row.start == 0 && row.width > 1 && (names().any(is_usual_name) || names().all(is_name))
+    }
+
+    /// Whether a row has only short names, among them a usual one or one that the catalog hides.
+    fn is_plain(&self, row: &Row) -> bool {
+        let is_name = |cell: &str| {
+            cell.split(' ').count() <= 2 && cell.bytes().all(|it| it == b' ' || is_in_name(it))
+        };
+        let is_telling =
+            |cell: &str| is_usual_name(cell) || self.search.names.role(cell) == Role::Sealed;
+        let names = || row.names(self.text);
+        names().filter(|name| !name.is_empty()).count() > 1
+            && names().all(is_name)
+            && names().any(is_telling)
     }
 
     /// Whether all above a row is the title of an export, as in `Report,Users`.
@@ -308,7 +341,7 @@ impl Row {
         };
         let rest = &text.as_bytes()[start..];
         let stop = memchr::memchr3(b'"', b'\r', b'\n', rest).unwrap_or(rest.len());
-        let (width, end) = if rest.get(stop) == Some(&b'"') {
+        let (width, end) = if rest.get(stop) == Some(&b'"') || delimiter == SPACES {
             row.cells(text)
                 .fold((0, start), |(width, _), cell| (width + 1, cell.end))
         } else {
@@ -345,8 +378,11 @@ impl Row {
                 at = memchr::memchr(b'"', &bytes[at + 1..])
                     .map_or(bytes.len(), |length| at + length + 2);
             }
-            let end = memchr::memchr3(delimiter, b'\r', b'\n', &bytes[at..])
-                .map_or(bytes.len(), |length| at + length);
+            let mut stops =
+                memchr::memchr3_iter(delimiter, b'\r', b'\n', &bytes[at..]).map(|it| at + it);
+            let is_lone_space =
+                |stop: usize| bytes[stop] == b' ' && bytes.get(stop + 1) != Some(&b' ');
+            let end = stops.find(|it| !is_lone_space(*it)).unwrap_or(bytes.len());
             next = (bytes.get(end) == Some(&delimiter)).then_some(end + 1);
             Some(start..end)
         })

@@ -36,7 +36,7 @@ pub fn masked_base64(string: Json, search: Search) -> Option<String> {
 }
 
 /// The masked text of a JSON string, if it has a table with a password in it. Code and prose can
-/// pass for tables, so a cell must look the part.
+/// pass for tables, so its header or a cell must look the part.
 pub fn masked_table(string: Json, search: Search) -> Option<String> {
     let written = string.text();
     let has = |escape: &[u8]| memmem::find(written.as_bytes(), escape).is_some();
@@ -46,13 +46,12 @@ pub fn masked_table(string: Json, search: Search) -> Option<String> {
     let text = may_have_table.then(|| string.as_str())??;
     let mut tables = Tables::new(&text, search, Zone::Open, false);
     while tables.at < text.len() {
-        let found = tables.row(
-            &mut |cell| match Look::of(text[cell].trim_matches(['"', '`'])) {
-                Look::Mixed | Look::Random => ControlFlow::Break(()),
-                _ => ControlFlow::Continue(()),
-            },
-        );
-        if found.is_break() {
+        let mut most = None;
+        let _ = tables.row(&mut |cell| {
+            most = most.max(Some(Look::of(text[cell].trim_matches(['"', '`']))));
+            ControlFlow::Continue(())
+        });
+        if most.is_some_and(|look| look >= tables.least_look) {
             return Some(masked_file(&text, search));
         }
     }

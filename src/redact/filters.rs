@@ -20,6 +20,8 @@ const EXPRESSIONS: &str = "aggregate and apply compute distinct facet facetarray
     searchfield searchfields select sql where";
 /// Parameters that choose which fields the API sends.
 const PROJECTIONS: &str = "attributes col columns field fields fl only select";
+/// Parameters that name the fields to leave out.
+const OMISSIONS: &str = "exclude excludefields excludes nocol omit";
 /// A parameter that has one of these words orders the rows.
 const ORDERS: &str = "order orderby ordering sort sortby sorts";
 /// Operators that match a value from its start, or in a way of the caller's choosing.
@@ -152,6 +154,13 @@ impl<'a> Guard<'a> {
         if is_projection {
             self.check_projection(text)?;
         }
+        if is_among(OMISSIONS, fold(key))
+            && paths(text).any(|name| is_among("field key name", fold(name)))
+            && !paths(text).any(|name| name == "value")
+            && self.may_be_masked("value", Role::Value, "")
+        {
+            return Err(Refusal::NamelessValue("value".into()));
+        }
         if self.spells_secret(key, text) {
             return Err(Refusal::SecretValue(clip(key)));
         }
@@ -248,10 +257,8 @@ impl<'a> Guard<'a> {
         const REST_OF_KEY: &str =
             "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0u1V2w3X4y5Z6a1B2c3D4e5F6";
         let search = Search {
-            names: self.mask.names(),
             known: &Known::default(),
-            may_echo: false,
-            setting: Setting::Unknown,
+            ..self.mask.search(Setting::Unknown)
         };
         let start = text.trim_start_matches('^').trim_end_matches(['*', '%']);
         let is_altered = |rest: &str| {

@@ -73,7 +73,8 @@ fn wraps_cells(members: &[u8]) -> bool {
 fn has_cells(row: &[u8]) -> bool {
     /// More than a row's own members take.
     const MAX_BYTES: usize = 1024;
-    memchr::memmem::find(&row[..row.len().min(MAX_BYTES)], br#""cells""#).is_some()
+    let has = |part: &[u8]| memchr::memmem::find(&row[..row.len().min(MAX_BYTES)], part).is_some();
+    has(br#""cells""#) || has(br"\u00")
 }
 
 /// What an object says of the columns of its rows.
@@ -114,6 +115,23 @@ impl Listing {
     }
 }
 
+/// The listing of the last object that was asked about at each depth, so that none is read twice.
+#[derive(Default)]
+pub struct Listings(Vec<(usize, Listing)>);
+
+impl Listings {
+    pub fn of(&mut self, object: Json, depth: usize, names: Names, zone: Zone) -> Listing {
+        if self.0.len() <= depth {
+            self.0.resize(depth + 1, Default::default());
+        }
+        let address = object.text().as_ptr().addr();
+        if self.0[depth].0 != address {
+            self.0[depth] = (address, Listing::of(object, names, zone));
+        }
+        self.0[depth].1.clone()
+    }
+}
+
 /// Whether a key is that of a list of columns, which is no table itself.
 pub fn lists_columns(key: Json) -> bool {
     in_set!(fold(&key.to_text()), LISTS)
@@ -146,7 +164,7 @@ pub struct Grid {
 
 impl Grid {
     /// The table of an array of rows. Only its first rows are read. `near` is what the object around
-    /// them lists, and `far` what the whole reply does, as Databricks' `manifest` does for its `result`.
+    /// them lists, and `far` what the object around that does, as Databricks' `manifest` does for its `result`.
     pub fn of(
         rows: Json,
         near: &Listing,

@@ -15,6 +15,7 @@ pub struct Mask<'a> {
     names: Names<'a>,
     known: Known,
     zone: Cell<Zone>,
+    is_of_document: bool,
 }
 
 impl<'a> Mask<'a> {
@@ -27,6 +28,17 @@ impl<'a> Mask<'a> {
             },
             known: Known::new(credentials),
             zone: Cell::new(Zone::of_path(path)),
+            is_of_document: false,
+        }
+    }
+
+    /// A mask for JSON that was found in a text.
+    pub(super) fn of_document(names: Names<'a>) -> Self {
+        Mask {
+            names,
+            known: Known::default(),
+            zone: Cell::new(Zone::Open),
+            is_of_document: true,
         }
     }
 
@@ -59,6 +71,7 @@ impl<'a> Mask<'a> {
             known: &self.known,
             may_echo: true,
             setting,
+            is_in_document: self.is_of_document,
         }
     }
 }

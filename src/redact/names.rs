@@ -8,7 +8,7 @@ use porthole_conventions::words::{fold, words};
 use super::content::{is_placeholder, scheme_len};
 use super::look::{
     is_digit_code, is_everyday_sense, is_harmless, is_key_material, is_kind_of_ticket,
-    is_name_of_secret, is_name_of_variable, is_quantity, is_secret, is_style, is_symbol,
+    is_name_of_secret, is_name_of_variable, is_pin, is_quantity, is_secret, is_style, is_symbol,
 };
 
 /// No name is longer, and so no longer text is judged as one.
@@ -137,7 +137,10 @@ impl Role {
             Role::Doubtful(_) => is_symbol(text),
             Role::Tokens => is_quantity(amount) || (is_digits && text.len() <= MAX_TOKEN_DIGITS),
             Role::Token => is_everyday_sense(text),
-            Role::Pass => is_kind_of_ticket(text),
+            Role::Pass => {
+                is_kind_of_ticket(text)
+                    || (is_quantity(text) && (text.len() <= 2 || text.ends_with('%')))
+            }
             Role::Value | Role::Plain => is_style(text),
             _ => false,
         };
@@ -299,7 +302,7 @@ impl Names<'_> {
             && !name.contains('=')
             && self.may_be_in(name)
             && self.role_of_label(name).is_some_and(names_one)
-            && is_secret(Suspicion::Fair, value)
+            && (is_secret(Suspicion::Fair, value) || (value.len() > 4 && is_pin(value)))
             && !(value.len() < name.len() + 4 && value.starts_with(name))
     }
 
@@ -345,12 +348,13 @@ fn letters(text: &[u8]) -> impl Iterator<Item = u8> {
     kept.map(u8::to_ascii_lowercase)
 }
 
-/// Whether a word before a credential makes a title or a message of it, as in "Forgot password".
+/// Whether a word before a credential makes a title or a message of it, as in "Forgot password"
+/// and "Top secret".
 #[rustfmt::skip]
 pub fn is_title_word(word: &str) -> bool {
     in_set!(word,
         "add bad can't cannot change changed check create delete expired fix forgot forgotten generate hide how
-         implement improve incorrect invalid leaked lost missing recover remove renew reset revoke rotate show unable
+         implement improve incorrect invalid leaked lost missing recover remove renew reset revoke rotate show top trade unable
          unexpected update validate weak wrong")
 }
 
@@ -459,7 +463,7 @@ fn is_setting(word: &[u8]) -> bool {
 /// What tells the values of one setting apart, as in `old_value`.
 #[rustfmt::skip]
 fn is_version(word: &[u8]) -> bool {
-    in_set!(word, "after before current default display from new old previous raw string text to")
+    in_set!(word, "after attempted before current default display from new old previous raw rejected string text to")
 }
 
 /// What may follow a protocol in the name of its settings, as in `tacacs_servers`.

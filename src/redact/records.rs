@@ -5,6 +5,7 @@ use porthole_conventions::credentials::Suspicion;
 use porthole_conventions::in_set;
 use porthole_conventions::words::fold;
 
+use super::grids::short_text;
 use super::look::{
     has_scheme, is_key_material, is_passphrase, is_quantity, is_secret, is_sentence, is_ticket_key,
 };
@@ -13,8 +14,10 @@ use super::strings::inside;
 use super::zone::{Place, Zone};
 use crate::json::{Json, Kind};
 
-/// Shorter random keys are mostly ids.
-const MIN_ISSUED_BYTES: usize = 24;
+/// A shorter key is judged only beside what nothing but a credential has, since it is mostly an id.
+const LONG_KEY_BYTES: usize = 24;
+/// With its quotes. No maker's key is shorter.
+const MIN_ISSUED_BYTES: usize = 18;
 
 /// Whether a member may tell what a value beside it is, or be that value. `first` is the first
 /// byte of its own value.
@@ -54,11 +57,11 @@ pub struct Verdict {
 
 impl Verdict {
     pub fn hear(&mut self, role: Role, value: Json, names: Names) {
-        if matches!(value.text(), "true" | r#""true""#) {
-            self.is_marked |= matches!(
-                role,
-                Role::Flag | Role::Credential | Role::Token | Role::Pass | Role::Password
-            );
+        if matches!(
+            role,
+            Role::Flag | Role::Credential | Role::Token | Role::Pass | Role::Password
+        ) {
+            self.is_marked |= short_text(value) == "true";
         }
         self.is_marked |= value.text() == "1" && matches!(role, Role::Flag | Role::Credential);
         self.has_credential |= role == Role::Credential;
@@ -126,7 +129,7 @@ impl Verdict {
             }
             Role::Aside if self.has_credential => Role::Doubtful(Suspicion::Slight),
             Role::Value
-                if !self.is_identifier
+                if (!self.is_identifier || named == Role::Token)
                     && !self.is_marked
                     && named != Role::Sealed
                     && is_amount(value) =>
@@ -146,6 +149,13 @@ impl Verdict {
             }
             Role::Value => named,
             // `data` is as often the whole record of an event or a file that the label names.
+            Role::Payload
+                if self.is_identifier
+                    && !is_container
+                    && named.suspicion() == Suspicion::Strong =>
+            {
+                named
+            }
             Role::Payload if named.suspicion() < Suspicion::Certain => return None,
             Role::Payload if is_container && !named.hides_digits() => return None,
             Role::Payload if !self.is_identifier && named != Role::Sealed => {
@@ -182,16 +192,15 @@ fn is_issued_key(key: Json, object: Json) -> bool {
         text.split(['-', '_', '/', '.', ':', ' '])
             .any(|run| run.len() * 3 > text.len() * 2)
     };
+    let is_telling: fn(&str) -> bool = if !is_unbroken() {
+        |name| name == "kty"
+    } else if text.len() < LONG_KEY_BYTES {
+        |name| in_set!(name, "allowedips revoked revokedat scopes")
+    } else {
+        is_of_credentials
+    };
     (is_key_material(text) && !is_public_key_of_github(text, object))
-        || (is_secret(Suspicion::Slight, text)
-            && has_member(
-                object,
-                if is_unbroken() {
-                    is_of_credentials
-                } else {
-                    |name| name == "kty"
-                },
-            ))
+        || (is_secret(Suspicion::Slight, text) && has_member(object, is_telling))
 }
 
 /// GitHub gives 32 bytes in base64 with nothing but a number, as in `{"key_id":"5682…","key":"…="}`.
@@ -207,8 +216,8 @@ fn is_issued_value(value: Json, object: Json) -> bool {
     (MIN_ISSUED_BYTES..8 * MAX_NAME_BYTES).contains(&value.text().len())
         && value.kind() == Kind::String
         && !inside(value).starts_with("0x")
-        && has_member(object, |name| in_set!(name, "fulltokenid scopes tokenid"))
         && is_secret(Suspicion::Fair, inside(value))
+        && has_member(object, |name| in_set!(name, "fulltokenid scopes tokenid"))
 }
 
 /// Whether the name of a member, in one case style, fits.

@@ -126,7 +126,7 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
     /// The string masked as the JSON that it holds, if it holds any.
     fn as_json(&self, string: Json, zone: Zone) -> Option<String> {
         let opening = inside(string).trim_start_matches([' ', '\\', 'n', 'r', 't']);
-        let may_be_json = (opening.starts_with(['{', '[']) || opening.starts_with("u00"))
+        let may_be_json = (opening.starts_with(['{', '[', '"']) || opening.starts_with("u00"))
             && string.text().len() <= MAX_INNER_JSON_BYTES;
         let text = (may_be_json && self.nesting < MAX_NESTING).then(|| string.as_str())??;
         let value = Json::parse(&text).ok()?;

@@ -14,6 +14,8 @@ use crate::json::{Json, Kind, Member, Outline};
 /// With these, a row alone is masked as it would be in its reply.
 pub struct Surroundings {
     zone: Zone,
+    /// Where they stand if they are the strings of an array.
+    of_strings: Option<Place>,
     /// The table that the rows are of.
     grid: Option<Grid>,
     /// Where the rows are the cells of one row: the place of each, by its offset.
@@ -30,6 +32,7 @@ impl Surroundings {
     pub fn of_reply(mask: &Mask) -> Self {
         Surroundings {
             zone: mask.zone(),
+            of_strings: None,
             grid: None,
             cells: Vec::new(),
             given_away: Vec::new(),
@@ -50,6 +53,8 @@ impl Surroundings {
             surroundings.zone = place
                 .zone
                 .enter(place.role, member.value.kind() == Kind::Object);
+            surroundings.of_strings =
+                (member.value.kind() == Kind::Array).then(|| place.of_items(surroundings.zone));
         }
         if rows.kind() != Kind::Array {
             return surroundings;
@@ -63,7 +68,9 @@ impl Surroundings {
         };
         match (shape, &listing) {
             (Some(Shape::Rows), _) => {
-                let far = || Listing::of(around.first().map_or(rows, |it| it.root), names, outer);
+                let object = around.iter().rev().nth(1);
+                let far =
+                    || object.map_or(Listing::Absent, |it| Listing::of(it.root, names, outer));
                 surroundings.grid = Grid::of(rows, &listing, far, names, surroundings.zone)
             }
             (Some(Shape::Cells), Listing::Hiding(columns)) => {
@@ -116,7 +123,10 @@ impl Surroundings {
             return Zone::AllText.into();
         }
         let cell = self.cells.binary_search_by_key(&offset, |(at, _)| *at);
-        cell.map_or(Place { zone, role }, |index| self.cells[index].1)
+        let of_string = self.of_strings.filter(|_| row.kind() == Kind::String);
+        cell.map_or(of_string.unwrap_or(Place { zone, role }), |index| {
+            self.cells[index].1
+        })
     }
 
     /// The columns of a row that is part of a table.

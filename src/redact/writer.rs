@@ -1,7 +1,6 @@
 //! The hot path: one pass that checks JSON, masks it, selects from it, lays it out and escapes it
 //! for the reply.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,8 +8,8 @@ use porthole_conventions::credentials::Suspicion;
 
 use super::Mask;
 use super::columns::Columns;
-use super::content::has_anchor;
-use super::grids::{self, Grid, Listing, Shape};
+use super::content::{has_anchor, is_cleared};
+use super::grids::{self, Grid, Listing, Listings, Shape};
 use super::key_cache::KeyCache;
 use super::names::Role;
 use super::records::{self, Verdict};
@@ -43,8 +42,9 @@ pub struct Writer<'a, const QUOTED: bool> {
     /// Whether the gateway's own credential may be in the text, so that every value is searched.
     pub(super) may_echo: bool,
     keys: KeyCache<'a>,
-    /// The columns that the outermost object lists, once they have been asked for.
-    far: OnceCell<Listing>,
+    /// The text from the start of the object around the one that is open, and that object's depth.
+    outer: Option<(Json<'a>, usize)>,
+    listings: Listings,
     /// Names and values in the objects that are open.
     marks: Vec<Mark<'a>>,
     members: Vec<Member<'a>>,
@@ -69,7 +69,8 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             scan: Scanner::new(text),
             may_echo: mask.known().may_be_in(text),
             keys: KeyCache::default(),
-            far: OnceCell::new(),
+            outer: None,
+            listings: Listings::default(),
             marks: Vec::new(),
             members: Vec::new(),
         }
@@ -103,10 +104,9 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         wanted: Wanted,
     ) -> Result<(), Stop> {
         let outer = std::mem::replace(&mut self.scan, Scanner::new(part.text()));
-        let (first, marks, far) = (self.scan.peek(), self.marks.len(), self.far.take());
+        let (first, marks) = (self.scan.peek(), self.marks.len());
         let outcome = self.value(first, depth, place, wanted);
         (self.scan, self.row) = (outer, None);
-        self.far = far.map_or_else(OnceCell::new, OnceCell::from);
         self.marks.truncate(marks);
         outcome.map(drop)
     }
@@ -165,12 +165,15 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         if place.suspicion() > Suspicion::None {
             return self.suspect_string(string, place);
         }
+        let names = self.mask.names();
         let may_hold_secret = match escapes {
             _ if self.may_echo || end - start > self.shown_at_most => true,
             Escapes::None if place.zone == Zone::Open => true,
             Escapes::Disguising => true,
-            // An array of strings in a string has no anchor.
-            _ => text[start + 1] == b'[' || has_anchor(text, start + 1..end - 1),
+            // Neither an array of strings in a string nor a table need have an anchor.
+            _ if text[start + 1] == b'[' || names.sealed_may_be_in(string.text()) => true,
+            _ if is_cleared(text, start + 1..end - 1) => false,
+            _ => names.may_be_in(string.text()) || has_anchor(text, start + 1..end - 1),
         };
         if may_hold_secret {
             self.searched_string(string, place)
@@ -340,6 +343,12 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
                         if is_list { &Listing::Harmless } else { listing },
                         wanted,
                     )?
+                } else if first == b'{' {
+                    let object = self.scan.between(opening, self.scan.text.len());
+                    let outer = self.outer.replace((object, depth));
+                    let size = self.object(depth + 1, place.zone.enter(place.role, true), wanted);
+                    self.outer = outer;
+                    size?
                 } else {
                     self.value(first, depth + 1, place, wanted)?
                 };
@@ -410,12 +419,13 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
 
     /// The table of the rows that start here.
     #[inline(never)]
-    fn grid(&self, near: &Listing, zone: Zone) -> Option<Grid> {
-        let far = || {
-            let opening = self.scan.text.len() - self.scan.text.trim_ascii_start().len();
-            self.far.get_or_init(|| self.listing(opening, zone)).clone()
+    fn grid(&mut self, near: &Listing, zone: Zone) -> Option<Grid> {
+        let (rows, names) = (self.rest(), self.mask.names());
+        let far = || match self.outer {
+            Some((object, depth)) => self.listings.of(object, depth, names, zone),
+            None => Listing::Absent,
         };
-        Grid::of(self.rest(), near, far, self.mask.names(), zone)
+        Grid::of(rows, near, far, names, zone)
     }
 
     /// Whether to leave out the member whose value starts here. If not, `narrowed` gets the paths

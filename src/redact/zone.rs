@@ -136,6 +136,7 @@ impl Place {
                 Zone::Open,
                 Role::Token
                 | Role::Pass
+                | Role::Pin
                 | Role::Credentials
                 | Role::Auth
                 | Role::Doubtful(Suspicion::Slight),

@@ -239,9 +239,6 @@ fn last_noun(before: &[u8], word: &[u8]) -> Suspicion {
             => Suspicion::None,
         (_, b"pass" | b"pw" | b"cookies") | (b"", b"auth") | (b"auth" | b"authorization" | b"key", b"string" | b"value")
             => Suspicion::Fair,
-        _ if word.ends_with(b"pass") && !in_set!(word,
-            "bandpass bypass compass encompass highpass lowpass multipass overpass renderpass surpass trespass underpass")
-            => Suspicion::Fair,
         (b"sonar" | b"dsonar", b"login")
         | (_, b"auth" | b"hmac" | b"pepper" | b"salt" | b"sas")
         | (b"" | b"key", b"pat")
@@ -333,8 +330,8 @@ fn other_key(kind: &[u8]) -> Suspicion {
 /// What `pass` and `pw` are a password after.
 #[rustfmt::skip]
 fn is_login(kind: &[u8]) -> bool {
-    in_set!(kind,
-        "admin amqp api app auth become bind bmc database db default email enable fi ftp http imap ipmi key keystore
+    kind.ends_with(b"server") || in_set!(kind,
+        "admin amqp api app auth become bind bmc crypto database db default elastic email enable fi grafana ftp http imap ipmi key keystore
          ldap login mail master mongo mq mqtt mysql new old pg postgres priv proxy rabbit rabbitmq redis require root
          router sftp smtp sql ssh store su sudo user vault vnc vpn wifi")
 }

@@ -32,6 +32,8 @@ pub enum Anchor {
     Flag(usize),
     /// The place before a quote that opens a bracket.
     Call(usize),
+    /// A bracket that may open JSON.
+    Document(usize),
     /// The start of a long run.
     Run(usize),
 }
@@ -40,12 +42,17 @@ pub enum Anchor {
 /// nothing if they are quotes.
 #[inline(always)]
 pub fn has_anchor(text: &[u8], part: Range<usize>) -> bool {
+    !is_cleared(text, part.clone()) && seek_anchor(text, part)
+}
+
+/// Whether a glance shows that no rule finds a secret in a part of a text.
+#[inline(always)]
+pub fn is_cleared(text: &[u8], part: Range<usize>) -> bool {
     let (rest, length) = (&text[part.start..], part.len());
-    let is_cleared = match rest.first_chunk::<16>() {
+    match rest.first_chunk::<16>() {
         Some(block) if length <= 16 && is_one_word(block, length) => true,
         _ => is_plain(rest, length),
-    };
-    !is_cleared && seek_anchor(text, part)
+    }
 }
 
 #[inline(never)]
@@ -242,20 +249,28 @@ fn confirm(text: &[u8], at: usize) -> Option<Anchor> {
         [b' ', b'-', b'-', b'a'..=b'z', ..] | [b' ', b'-', b'a'..=b'z' | b'A'..=b'Z', ..] => {
             Some(Anchor::Flag(at))
         }
-        [b' ', ..] => CUES
-            .iter()
-            .position(|cue| {
-                let last = before.last().map(|byte| byte | LOWER_CASE);
-                last == cue.ending.bytes().last() && super::ends_like(before, cue.ending)
-            })
-            .map(|cue| Anchor::Cue(at, cue)),
+        [b' ', ..] => cue_at_end(before).map(|cue| Anchor::Cue(at, cue)),
         [b'(', b'"' | b'\'' | b'\\', ..] => Some(Anchor::Call(at)),
         [b'(', b' ', b'"' | b'\'' | b'\\', ..] => Some(Anchor::Call(at + 1)),
         [b'(', ..] => None,
+        [b'[' | b'{', inside @ ..] => {
+            /// More than the white space and the brackets before the first string.
+            const MAX_LEAD_BYTES: usize = 64;
+            let mut lead = inside.iter().take(MAX_LEAD_BYTES);
+            let first = lead.find(|byte| !byte.is_ascii_whitespace() && **byte != b'[');
+            matches!(first, Some(b'"' | b'\\')).then_some(Anchor::Document(at))
+        }
         // No name stands before these.
         [b':', b':', ..] if before.ends_with(b":") => None,
         _ => Some(Anchor::Sign(at)),
     }
+}
+
+/// The number of the cue with which a text ends.
+pub fn cue_at_end(text: &[u8]) -> Option<usize> {
+    let last = text.last().map(|byte| byte | LOWER_CASE);
+    (CUES.iter())
+        .position(|cue| last == cue.ending.bytes().last() && super::ends_like(text, cue.ending))
 }
 
 /// The signs and brackets, but for a colon with two digits before it and one after, as in a time of day.
@@ -267,7 +282,11 @@ fn signs(frame: &[u8; FRAME], colons: u8x16) -> u8x16 {
         .max(digit(BEFORE + 1));
     let in_time = highest.min(u8x16::splat(9)).simd_eq(highest);
     let bytes = shifted(frame, BEFORE);
-    (colons & !in_time) | is(bytes, b'=') | is(bytes, b'>') | is(bytes, b'(')
+    (colons & !in_time)
+        | is(bytes, b'=')
+        | is(bytes, b'>')
+        | is(bytes, b'(')
+        | is(bytes | u8x16::splat(b'[' ^ b'{'), b'{')
 }
 
 /// The places whose three bytes before have the same checksum as the end of a cue.
@@ -362,7 +381,7 @@ mod tests {
             b':' => ![at.wrapping_sub(2), at.wrapping_sub(1), at + 1]
                 .into_iter()
                 .all(is_digit),
-            byte => b" =>(".contains(&byte),
+            byte => b" =>([{".contains(&byte),
         };
         let anchors = (0..text.len())
             .filter(is_candidate)
@@ -389,6 +408,8 @@ mod tests {
             "=",
             "-p",
             "(",
+            "[",
+            "{",
             "é",
             "Token",
             "PASSWORD",

@@ -54,18 +54,10 @@ impl Reader<'_> {
         let rest = self.ahead(start, SAMPLE_BYTES);
         let name = &rest[..leading(rest, is_in_name)];
         let role = self.search.names.secret_role(name);
-        let Some(role) = role.filter(|_| rest[name.len()..].starts_with(' ')) else {
+        let Some((role, gap)) = role.zip(gap_after_flag(&rest[name.len()..])) else {
             return false;
         };
-        let word = self.word(
-            start
-                + name.len()
-                + if rest[name.len()..].starts_with(" <<< ") {
-                    5
-                } else {
-                    1
-                },
-        );
+        let word = self.word(start + name.len() + gap);
         let value = &self.text[word.range.clone()];
         let suspicion = match role.suspicion() {
             // As in "the --password flag is gone" and `--password-stdin registry`.
@@ -145,9 +137,14 @@ impl Reader<'_> {
             let gap = leading(rest, |byte| b", ".contains(&byte));
             // The first of several arguments is a user or a name.
             let is_user = number == 0 && gap > 0;
+            let suspicion = if callee == "login" && number == 1 {
+                Suspicion::Strong
+            } else {
+                Suspicion::Fair
+            };
             if word.is_quoted
                 && !is_user
-                && Role::Password.hides(Suspicion::Fair, &self.text[word.range.clone()])
+                && Role::Password.hides(suspicion, &self.text[word.range.clone()])
             {
                 self.hide_word(word);
             }
@@ -176,6 +173,17 @@ impl Reader<'_> {
             self.hide_word(Word { range, ..word });
         }
     }
+}
+
+/// How much stands between a flag and its value, which in YAML is the next item of a list.
+fn gap_after_flag(rest: &str) -> Option<usize> {
+    let value = if rest.starts_with(['\r', '\n']) {
+        let item = rest.trim_start_matches(['\r', '\n', '+', ' ']);
+        item.strip_prefix("- ")?
+    } else {
+        rest.strip_prefix(" <<< ").or(rest.strip_prefix(' '))?
+    };
+    Some(rest.len() - value.len())
 }
 
 /// The last command of a line, unless its own `-p` is known to mean something else.

@@ -12,9 +12,10 @@ use super::super::look::{
     Look, is_digit_code, is_key_material, is_name_of_variable, is_odd, is_sentence,
 };
 use super::super::names::Role;
+use super::anchors::cue_at_end;
 use super::extents::quoted;
 use super::pairs::is_in_name;
-use super::rules::{Cue, SETTINGS};
+use super::rules::{CUES, Cue, SETTINGS};
 use super::stand_ins::is_placeholder;
 use super::{Reader, ends_like, leading, line_end, starts_like, trailing};
 
@@ -101,6 +102,15 @@ impl Reader<'_> {
             && self.is_named_in_sentence(line, name, &self.text[word.range.clone()], cue.look)
         {
             self.hide_word(word);
+        }
+    }
+
+    /// Reads a word that starts with a dash as what follows a cue, if it is too odd for a flag.
+    pub(super) fn password_like_flag(&mut self, space: usize) {
+        if let Some(cue) = cue_at_end(&self.text.as_bytes()[..space])
+            && Look::of(bare_word(self.ahead(space + 1, SAMPLE_BYTES))) >= Look::Mixed
+        {
+            self.after_cue(space, &CUES[cue]);
         }
     }
 

@@ -25,14 +25,15 @@ impl Reader<'_> {
         {
             // A paragraph may be a header cell's text, but is no label of the next.
             if tag.name != "p" {
-                self.next_text(tag.sign + 1, role);
+                self.next_text(tag, role);
             }
             self.column_below(tag.sign + 1, role);
         }
     }
 
     /// As in `<td>Password</td><td>x</td>`.
-    fn next_text(&mut self, from: usize, role: Role) {
+    fn next_text(&mut self, tag: &Pair, role: Role) {
+        let from = tag.sign + 1;
         let sample = self.ahead(from, 2 * NAME_BYTES);
         let mut rest = sample.trim_start_matches([' ', ':', '\n']);
         while rest.starts_with('<') && !rest.starts_with("</tr") {
@@ -42,7 +43,9 @@ impl Reader<'_> {
         }
         let start = from + sample.len() - rest.len();
         let in_value = |byte| byte > b' ' && byte != b'<';
-        if role.hides(Suspicion::Fair, &rest[..leading(rest, in_value)]) {
+        let word = &rest[..leading(rest, in_value)];
+        let is_whole_cell = in_set!(tag.name, "dt td") && rest[word.len()..].starts_with("</");
+        if role.hides(Suspicion::Fair, word) || (is_whole_cell && is_weak_secret(role, word)) {
             self.hide(start..start + leading(&self.text[start..], in_value));
         }
     }
@@ -69,13 +72,23 @@ impl Reader<'_> {
                 _ => {}
             }
             let text = piece.split_once('>').unwrap_or_default().1.trim();
-            if cell == column && role.hides(Suspicion::Fair, text) {
+            if cell == column && (role.hides(Suspicion::Fair, text) || is_weak_secret(role, text)) {
                 let end = start + piece.trim_end().len();
                 self.secrets.push(end - text.len()..end);
             }
             start += piece.len() + 1;
         }
     }
+}
+
+/// Whether a cell is a poor password, or what the catalog hides. One with a capital may be a label.
+fn is_weak_secret(role: Role, cell: &str) -> bool {
+    let suspicion = match role {
+        Role::Sealed => Suspicion::Certain,
+        Role::Password if !cell.contains(' ') => Suspicion::Strong,
+        _ => Suspicion::None,
+    };
+    !cell.starts_with(char::is_uppercase) && role.hides(suspicion, cell)
 }
 
 /// The name of the tag whose `<` came just before this text, with the slash of an end tag.

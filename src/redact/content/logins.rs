@@ -41,12 +41,18 @@ impl Reader<'_> {
         let (port, after_port) = rest.split_at(leading(rest, |byte| byte.is_ascii_digit()));
         let is_port = (port.len() > 2 || ["21", "22", "80"].contains(&port))
             && after_port.starts_with(['/', '?', ',']);
-        let before_at = leading(rest, |byte| byte != b'@' && is_in_url(byte));
-        if is_port || sample.starts_with('[') || !rest[before_at..].starts_with('@') {
+        let before_at = leading(rest, |byte| {
+            byte != b'@' && (is_in_url(byte) || b"<>".contains(&byte))
+        });
+        let is_markup = rest[..before_at].contains("</");
+        if is_port || is_markup || sample.starts_with('[') || !rest[before_at..].starts_with('@') {
             return;
         }
-        let is_in_host = |byte| is_in_authority(byte) && !b",;'".contains(&byte);
-        let authority = &rest[..before_at + leading(&rest[before_at..], is_in_host)];
+        // A list of addresses or of settings may follow the host.
+        let run = &rest[before_at..][..leading(&rest[before_at..], is_in_authority)];
+        let first_host = run.split([',', ';', '\'']).next().unwrap_or_default();
+        let goes_on = !first_host.contains(['.', ':']) && !run.contains('=');
+        let authority = &rest[..before_at + if goes_on { run.len() } else { first_host.len() }];
         let password = &authority[..authority.rfind('@').unwrap_or_default()];
         if ["", "x", "X", "x-oauth-basic"].contains(&password) {
             self.key_as_user(start, colon);

@@ -5,7 +5,7 @@
 //! - `pairs` judges the name in `NAME=value`, with `records` for what stands around it. `values`
 //!   and `blocks` judge the value, with `extents` for its end and `stand_ins` for what is no secret.
 //! - `logins` reads `user:password@host`, `cues` reads `Bearer x`, and `commands` `--password x`.
-//! - `html` reads what follows a label, and `keys` knows makers' prefixes and the like.
+//! - `documents` reads JSON, `html` what follows a label, and `keys` knows makers' prefixes and the like.
 //!
 //! `rules` has the tables to extend. A line with escapes is read once more without them
 //! (`escapes`), and `known` finds the gateway's own credential.
@@ -16,6 +16,7 @@ mod anchors;
 mod blocks;
 mod commands;
 mod cues;
+mod documents;
 mod escapes;
 mod extents;
 mod html;
@@ -33,8 +34,8 @@ use std::iter::Peekable;
 use std::ops::Range;
 use std::vec;
 
-pub use self::anchors::has_anchor;
 use self::anchors::{Anchor, Anchors};
+pub use self::anchors::{has_anchor, is_cleared};
 pub use self::escapes::Spelling;
 pub use self::extents::{quoted, scheme_len};
 pub use self::known::Known;
@@ -58,6 +59,8 @@ pub struct Search<'a> {
     /// False if those are known not to be in the text, unless behind escapes.
     pub may_echo: bool,
     pub setting: Setting,
+    /// Whether the text is a string of JSON that was itself found in a text.
+    pub is_in_document: bool,
 }
 
 /// What is known of a text from where it stands.
@@ -210,6 +213,9 @@ struct Reader<'t> {
     done: usize,
     /// Where the last block ends.
     block_end: usize,
+    /// The same for JSON, and how many bytes were taken for some that was none.
+    document_end: usize,
+    scanned_in_vain: usize,
     /// No key starts before this place, and no web token before that one.
     cleared: usize,
     no_token_before: usize,
@@ -235,6 +241,8 @@ impl<'t> Reader<'t> {
             },
             done: 0,
             block_end: 0,
+            document_end: 0,
+            scanned_in_vain: 0,
             to_pass: VecDeque::new(),
             cleared: 0,
             no_token_before: 0,
@@ -250,6 +258,7 @@ impl<'t> Reader<'t> {
         for anchor in Anchors::new(self.text.as_bytes(), 0..self.text.len()) {
             match anchor {
                 Anchor::Run(at) => self.keys_in_run(at),
+                Anchor::Document(at) => self.document(at),
                 // A hidden value may end inside a URL, before its password.
                 Anchor::Sign(at) if self.text[at..].starts_with("://") => {
                     self.login_in_url(at + 3);
@@ -263,7 +272,10 @@ impl<'t> Reader<'t> {
                     self.bare_login(at);
                 }
                 Anchor::Cue(at, cue) => self.after_cue(at, &rules::CUES[cue]),
-                Anchor::Flag(at) => self.after_flag(at + 1),
+                Anchor::Flag(at) => {
+                    self.after_flag(at + 1);
+                    self.password_like_flag(at);
+                }
             }
         }
         self.secrets

@@ -175,12 +175,14 @@ impl<'t> Reader<'t> {
         }
         let both = &self.text[pair.start - 1 - word_before.len()..pair.start + pair.name.len()];
         let is_message = self.text.as_bytes()[pair.sign] == b':' && pair.before == b' ';
+        // As in "Victoria's Secret: new this week".
+        let is_brand = pair.name == "Secret" && lead.ends_with("'s");
         match alone {
             Some(Role::Sealed) => alone,
             Some(_) if is_everyday_phrase(word_before, pair.name) => None,
             // A log may well give the password that was wrong.
             Some(Role::Password) if in_set!(word_before, "bad incorrect invalid wrong") => alone,
-            Some(role) if is_message && is_title_word(word_before) => {
+            Some(role) if is_message && (is_title_word(word_before) || is_brand) => {
                 Some(Role::Doubtful(role.suspicion().min(Suspicion::Fair)))
             }
             // "Next token" is for paging, and "Season pass" for a park.

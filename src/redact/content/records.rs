@@ -8,7 +8,7 @@ use super::super::look::{is_key_material, is_quantity};
 use super::super::names::Role;
 use super::extents::quoted;
 use super::pairs::Pair;
-use super::{MARGIN_BYTES, Reader, ends_like, leading, line_end};
+use super::{MARGIN_BYTES, Reader, ends_like, leading, line_end, line_start};
 
 /// How far from `value` or `key` the rest of its record is sought.
 const RECORD_BYTES: usize = 160;
@@ -143,14 +143,19 @@ impl Reader<'_> {
     fn role_by_label(&self, pair: &Pair) -> Option<Role> {
         let behind = self.behind(pair.start, RECORD_BYTES);
         let is_element = self.text.as_bytes()[pair.sign] == b'>';
+        let line = self.line_before(pair.start);
         let starts_record = |&at: &usize| match behind.as_bytes()[at..] {
-            [b'a', b'l', b'u', b'e', ..] => true,
+            // In a diff, a new value follows the old one.
+            [b'a', b'l', b'u', b'e', ..] => {
+                !(line.starts_with('+') && behind[line_start(behind, at)..].starts_with("-  "))
+            }
+            // A diff marks a line so.
+            [b'-', b' ', b' ', ..] if behind[..at].ends_with('\n') => false,
             [b'{' | b'<', ..] | [b'-', b' ', ..] | [b'\n', b'\n', ..] => !is_element,
             _ => false,
         };
         let mut record = &behind[(0..behind.len()).rfind(starts_record).unwrap_or_default()..];
-        let line = self.line_before(pair.start);
-        let opens_line = line.bytes().all(|byte| b" \t\"'<".contains(&byte));
+        let opens_line = line.bytes().all(|byte| b" \t\"'<+-".contains(&byte));
         if !opens_line {
             record = &record[record.len().saturating_sub(line.len())..];
         }

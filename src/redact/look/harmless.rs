@@ -209,7 +209,8 @@ pub fn is_name_of_variable(text: &str) -> bool {
 /// `db_password`, as the list of a service's secrets has.
 pub fn is_name_of_secret(text: &str) -> bool {
     let (owner, _) = text.split_once('_').unwrap_or_default();
-    in_set!(owner, "admin api app db jwt mysql postgres redis root smtp")
+    in_set!(owner, "api app db jwt mysql postgres redis smtp")
+        && !text.ends_with("pass")
         && text
             .bytes()
             .all(|byte| byte.is_ascii_lowercase() || byte == b'_')

@@ -209,6 +209,19 @@ fn a_name_that_the_catalog_hides_is_hidden_by_place_and_in_text() {
 }
 
 #[test]
+fn a_column_that_the_catalog_hides_is_hidden_in_a_table_inside_a_string() {
+    for table in [
+        "owner,iban\nbob,PW\n",
+        "| owner | iban |\n|---|---|\n| bob | PW |",
+        "<table><tr><th>Owner</th><th>IBAN</th></tr><tr><td>bob</td><td>PW</td></tr></table>",
+    ] {
+        let outcome =
+            hiding_iban(json!({"id": 1, "s": table.replace("PW", "5000")})).call(json!({}));
+        assert_eq!(outcome.json()["s"], table.replace("PW", "[redacted]"));
+    }
+}
+
+#[test]
 fn a_secret_is_found_on_either_side_of_a_window_of_a_long_text() {
     let line = "é ".repeat(9) + "url=redis://:PW@cache \"x\"\n";
     let text = line.repeat(20_000);

@@ -112,7 +112,15 @@ fn a_switch_that_asks_for_secrets_is_refused() {
 
 #[test]
 fn a_value_cannot_be_selected_without_its_name() {
-    refuses("select its `name`", &["select=id,value", "fields=value"]);
+    refuses(
+        "select its `name`",
+        &[
+            "select=id,value",
+            "fields=value",
+            "_nocol=key",
+            "omit=id,name",
+        ],
+    );
 }
 
 #[test]
@@ -123,6 +131,8 @@ fn ordinary_filters_are_sent() {
         "value__in=1,2",
         "total_value__gte=5",
         "select=name,value",
+        "omit=name,value",
+        "exclude=config_context",
         "search=reset password",
         "q=is:open label:token",
         "url=https://a.example:8443",

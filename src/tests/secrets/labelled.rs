@@ -196,3 +196,10 @@ fn the_seventh_pair_meets_its_scores() {
     let ordinary = include_str!("../../../tests/masking/seventh-ordinary.jsonl");
     assert_scores(secrets, ordinary);
 }
+
+#[test]
+fn the_eighth_pair_meets_its_scores() {
+    let secrets = include_str!("../../../tests/masking/eighth-secrets.jsonl");
+    let ordinary = include_str!("../../../tests/masking/eighth-ordinary.jsonl");
+    assert_scores(secrets, ordinary);
+}

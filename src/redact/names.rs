@@ -424,6 +424,7 @@ fn harmless_role(name: &Name, key: &str) -> Role {
         b"info" if before == b"user" && key.contains("basic") => Role::Credential,
         b"rows" if is_bare => Role::Rows,
         b"response" if before == b"saml" => Role::Doubtful(Suspicion::Slight),
+        b"pc" if key == "OPc" => Role::Doubtful(Suspicion::Slight),
         b"assertion" | b"verifier" => Role::Doubtful(Suspicion::Slight),
         // The shortest are the private parts of a JSON Web Key, and a SIM's keys.
         _ if is_bare && in_set!(last,
@@ -469,7 +470,7 @@ fn is_version(word: &[u8]) -> bool {
 /// What may follow a protocol in the name of its settings, as in `tacacs_servers`.
 #[rustfmt::skip]
 fn is_collection(word: &[u8]) -> bool {
-    in_set!(word, "config host hosts keys plus server servers settings")
+    in_set!(word, "ap config host hosts keys plus server servers settings sta")
 }
 
 /// Of the names that are no credential's, those of a link to another page or of a token for one.

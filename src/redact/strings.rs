@@ -41,7 +41,7 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
         self.hidden_from(inside, scheme)
     }
 
-    /// Whether the string just passed is a `token` of a text or of a design, as a member beside it
+    /// Whether the string just passed is a `token` of a text, a design or a queue, as a member beside it
     /// shows: `{"token":"quick","start_offset":4}`, `{"token":"space.200","value":"16px"}`.
     fn is_word_token(&self, string: Json, text: &str) -> bool {
         const NEAR_BYTES: usize = 80;
@@ -58,7 +58,7 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
         let is_of_words = |key: &str| {
             in_set!(
                 key,
-                "end_offset frequency lemma logprob offset pos position prob start_offset token_str"
+                "counter end_offset frequency lemma logprob offset pos position prob start_offset token_str"
             ) || (key == "value" && text.contains('.'))
         };
         before.ends_with(r#""token""#)

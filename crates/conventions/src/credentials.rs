@@ -358,11 +358,11 @@ pub fn find_keeper(text: &[u8]) -> Option<usize> {
 fn is_descriptive(word: &[u8]) -> bool {
     in_set!(word,
         "aaguid accessor address alg algorithm amount arn at attribute audience available balance by change changed contract
-         count created date days decimals description display domain duration email enabled endpoint expiration
+         count created date days decimals description display domain duration email enabled endpoint etag expiration
          expired expires expiry field fields file fingerprint flow format four href id identifier ids in intent ip
          issued issuer kid kind label length lifetime limit logo method methods mode modified name names namespace
          nickname on owner path pk policy prefix price provider ref requests required scheme scope scopes seconds
-         size source stage state status strength supported symbol threshold thumbprint time timestamp ttl type types
+         size source stage stages state status strength supported symbol threshold thumbprint time timestamp ttl type types
          updated uri url usage used user username uuid validity version")
 }
 
@@ -372,8 +372,8 @@ fn is_attribute(word: &[u8]) -> bool {
     in_set!(word,
         "action actions age alias analyzer author bits brand browser category chain class color comment complexity
          country creator currency curve degree encoder encoding environment event events example family frequency
-         grant icon institution interval language lemma level lifespan locale location message org organization
-         origin os pattern period permission permissions placeholder plan platform port pos priority product project
+         grant height icon institution interval language lemma level lifespan locale location message org organization
+         origin os outcome pattern period permission permissions placeholder plan platform port pos priority product project
          protocol purpose quota rank rate reason region resource resources role roles rotation rule rules schedule
          seats severity site specialty strategy subject summary supply tag tags team tenant tier timeout transports
          unit use vendor visibility volume website window workspace year")

@@ -167,6 +167,9 @@ impl Reader<'_> {
             follows_host
                 && path.len() >= 24
                 && last.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        } else if self.text[start..].starts_with("webhooks/") {
+            // The id comes first, and then a token that is longer than any id.
+            last.len() < path.len() && last.len() > 40 && is_random(last)
         } else {
             lead.ends_with(['/', '-', '_']) && is_random(last)
         };

@@ -151,7 +151,7 @@ pub const PREFIXED: &[Prefixed] = &[
     shaped("hooks/", Shape::Entrance), shaped("services/T", Shape::Entrance),                       // Mattermost, Slack's imitators
     shaped("reset/", Shape::Entrance), shaped("reset-password/", Shape::Entrance), shaped("reset_password/", Shape::Entrance),
     shaped("magic/", Shape::Entrance), shaped("magic-link/", Shape::Entrance), shaped("invite/", Shape::Entrance),
-    shaped("activate/", Shape::Entrance),
+    shaped("activate/", Shape::Entrance), shaped("webhooks/", Shape::Entrance),                     // Discord's imitators
 ];
 
 /// A secret that has no prefix, as a pattern for a whole word. Each `*` stands for at least so

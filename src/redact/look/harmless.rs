@@ -46,7 +46,7 @@ fn is_mode(text: &str) -> bool {
     let (word, rest) = text.split_once(['(', ' ']).unwrap_or((text, ""));
     let is_size = rest.is_empty() || rest.strip_suffix(')').is_some_and(is_quantity);
     (is_size && in_set!(word,
-        "basic bearer bool boolean bytea char email es256 hs256 include integer jwt keyword medium nvarchar oauth
+        "ascending basic bearer bool boolean bytea char descending email es256 hs256 include integer jwt keyword medium nvarchar oauth
          oauth2 omit rs256 same-origin sms str string strong text totp uuid varchar weak"))
         || (is_quantity(word) && in_set!(rest, "bits bytes characters days hours minutes"))
         || (in_set!(word, "no not") && (is_state(rest) || in_set!(rest,
@@ -74,18 +74,25 @@ fn is_location(text: &str) -> bool {
         || STORES.split(' ').any(|start| text.starts_with(start));
     let is_word = |run: &str| run.len() < MIN_RANDOM_BYTES && !is_mixed(run);
     let is_plain = || {
-        let text = text.strip_prefix("mongodb+").unwrap_or(text);
         !text.contains(['@', '=', '?', ' ', '!', '*', '+'])
             && !is_random(text)
             && text.split(['/', '.', ':', '-', '_', '#']).all(is_word)
     };
     text.len() <= SAMPLE_BYTES
         && ((is_place && is_plain())
+            || is_bare_host(text)
             || text.starts_with("arn:aws")
             || text.starts_with("@Microsoft.KeyVault(")
             || text
                 .split_once(' ')
                 .is_some_and(|(tag, _)| in_set!(tag, "!getatt !ref !secret")))
+}
+
+/// A URL with neither a login nor a path, such as `mongodb+srv://cluster0.example.com`.
+fn is_bare_host(text: &str) -> bool {
+    let is_in_host = |byte: u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-');
+    (text.split_once("://"))
+        .is_some_and(|(_, host)| host.contains('.') && host.bytes().all(is_in_host))
 }
 
 /// Whether the API has left only the ends of a secret, as in `sk_live_****4242`.

@@ -100,7 +100,10 @@ impl<'a> Arguments<'a> {
     }
 
     fn names(&self) -> BTreeSet<String> {
-        self.0.iter().map(|(name, _)| name.to_string()).collect()
+        // Collecting would bring the standard sort into the component.
+        let mut names = BTreeSet::new();
+        names.extend(self.0.iter().map(|(name, _)| name.to_string()));
+        names
     }
 
     /// Fails if an argument is left that nobody took.

@@ -1,7 +1,5 @@
 //! One `SELECT`, and what its tokens say about the rows and fields that it needs.
 
-use std::collections::BTreeSet;
-
 use super::token::{self, Kind, Token};
 
 /// Ten times the longest query that a model is seen to write, and quick to prepare.
@@ -100,7 +98,7 @@ impl<'a> Query<'a> {
     }
 
     /// Everything that may be a column's name, as it is spelt.
-    pub fn names(&self) -> BTreeSet<String> {
+    pub fn names(&self) -> Vec<String> {
         // Each name is held against every key of every row, so the usual others are left out.
         const RESERVED: [&str; 12] = [
             "AND", "AS", "FROM", "GROUP", "IN", "JOIN", "LIMIT", "NOT", "ON", "ORDER", "SELECT",

@@ -101,7 +101,9 @@ impl<'a> Rows<'a> {
             .chain(wanted.spellings());
         let names = names.chain(self.arguments().iter().map(String::as_str));
         let names = names.chain(filters.iter().filter_map(|it| it.field.as_deref()));
-        self.selection = Some(names.map(String::from).collect());
+        let mut selection = BTreeSet::new();
+        selection.extend(names.map(String::from));
+        self.selection = Some(selection);
         self.fields.is_partly_seen = true;
     }
 

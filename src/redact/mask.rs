@@ -15,7 +15,8 @@ pub struct Mask<'a> {
     names: Names<'a>,
     known: Known,
     zone: Cell<Zone>,
-    is_of_document: bool,
+    /// Whether it is for JSON that was found in a text.
+    pub(super) is_of_document: bool,
 }
 
 impl<'a> Mask<'a> {

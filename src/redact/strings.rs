@@ -75,6 +75,10 @@ impl<const QUOTED: bool> Writer<'_, QUOTED> {
         if string.text().len().min(self.shown_at_most) > self.out.stop {
             return Err(Stop::Full);
         }
+        // The text around such JSON is searched as a whole.
+        if self.mask.is_of_document {
+            return self.out.json(string.text());
+        }
         if place.role != Role::Allowed
             && let Some(masked) = self.as_file(string, place)
         {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::super::writer::Writer;
 use super::super::{Mask, REDACTED};
-use super::Reader;
-use crate::json::{self, Json, Scanner};
+use super::{Reader, scheme_len};
+use crate::json::{self, Scanner};
 
 /// JSON that is cut short may have whole objects inside, so those are tried, until the text has been
 /// scanned in vain so many times over.
@@ -30,34 +30,40 @@ impl Reader<'_> {
             return;
         };
         self.document_end = scanner.at;
-        if self.search.names.may_be_in(document.text()) || document.text().contains("\"-") {
-            self.hide_values(document);
+        let has_flag = || document.text().as_bytes().windows(2).any(|it| it == b"\"-");
+        if self.search.names.may_be_in(document.text()) || has_flag() {
+            self.documents.push(document);
         }
     }
 
-    fn hide_values(&mut self, document: Json) {
+    /// Hides the values of all that were found. One writer serves them all, since it remembers keys.
+    pub(super) fn hide_in_documents(&mut self) {
         let mask = Mask::of_document(self.search.names);
-        let mut writer = Writer::<false>::new(document.text(), &mask, false, Vec::new());
-        // Checked text that has no limit cannot stop the writer.
-        let _ = writer.part(document, 0, mask.zone().into(), None);
-        let masked = writer.into_text();
-        if !masked.contains(REDACTED) {
-            return;
-        }
-        for ((_, token), (_, shown)) in json::tokens(document.text()).zip(json::tokens(&masked)) {
-            let start = token.as_ptr().addr() - self.text.as_ptr().addr();
-            if let Some(part) = hidden_end(token, shown) {
-                self.secrets.push(start + part.start..start + part.end);
+        let mut writer = Writer::<false>::new(self.text, &mask, false, Vec::new());
+        for document in &self.documents {
+            writer.out.bytes.clear();
+            // Checked text that has no limit cannot stop the writer.
+            let _ = writer.part(*document, 0, mask.zone().into(), None);
+            let masked = str::from_utf8(&writer.out.bytes).unwrap_or_default();
+            if memchr::memmem::find(masked.as_bytes(), REDACTED.as_bytes()).is_none() {
+                continue;
+            }
+            for ((_, token), (_, shown)) in json::tokens(document.text()).zip(json::tokens(masked))
+            {
+                let start = token.as_ptr().addr() - self.text.as_ptr().addr();
+                let part = hidden_end(token, shown).map(|it| start + it.start..start + it.end);
+                self.secrets.extend(part);
             }
         }
     }
 }
 
-/// The part of a token that is hidden, if that runs to its end. Any other is found by its content.
+/// The part of a token that is hidden, which runs to its end. A scheme such as `Bearer` stays.
 fn hidden_end(token: &str, shown: &str) -> Option<Range<usize>> {
     let kept = shown.strip_suffix('"')?.strip_suffix(REDACTED)?;
     if token.starts_with('"') {
-        (token != shown && token.starts_with(kept)).then(|| kept.len()..token.len() - 1)
+        let start = kept.len().max(1 + scheme_len(&token[1..]));
+        (token != shown && token.starts_with(kept)).then(|| start..token.len() - 1)
     } else {
         Some(0..token.len())
     }

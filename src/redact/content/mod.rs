@@ -42,6 +42,7 @@ pub use self::known::Known;
 pub use self::pairs::is_in_name;
 pub use self::stand_ins::is_placeholder;
 use super::names::Names;
+use crate::json::Json;
 
 /// A long text is read in windows of this size, so that memory does not grow with it and a reader
 /// can stop early.
@@ -213,7 +214,9 @@ struct Reader<'t> {
     done: usize,
     /// Where the last block ends.
     block_end: usize,
-    /// The same for JSON, and how many bytes were taken for some that was none.
+    /// The JSON that may have a secret, where the last of any ends, and how many bytes were taken
+    /// for some that was none.
+    documents: Vec<Json<'t>>,
     document_end: usize,
     scanned_in_vain: usize,
     /// No key starts before this place, and no web token before that one.
@@ -241,6 +244,7 @@ impl<'t> Reader<'t> {
             },
             done: 0,
             block_end: 0,
+            documents: Vec::new(),
             document_end: 0,
             scanned_in_vain: 0,
             to_pass: VecDeque::new(),
@@ -277,6 +281,9 @@ impl<'t> Reader<'t> {
                     self.password_like_flag(at);
                 }
             }
+        }
+        if !self.documents.is_empty() {
+            self.hide_in_documents();
         }
         self.secrets
     }

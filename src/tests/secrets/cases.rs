@@ -222,6 +222,16 @@ fn a_column_that_the_catalog_hides_is_hidden_in_a_table_inside_a_string() {
 }
 
 #[test]
+fn json_within_a_text_loses_only_its_secrets() {
+    let text =
+        r#"sent { "Authorization": "Bearer PW" } and [{"name":"DB_PASSWORD", "data":"PW"}, 7]."#;
+    let outcome = Scenario::new()
+        .answering(json!({"id": 1, "log": text.replace("PW", SECRET)}))
+        .read();
+    assert_eq!(outcome.json()["log"], text.replace("PW", "[redacted]"));
+}
+
+#[test]
 fn a_secret_is_found_on_either_side_of_a_window_of_a_long_text() {
     let line = "é ".repeat(9) + "url=redis://:PW@cache \"x\"\n";
     let text = line.repeat(20_000);

@@ -185,7 +185,7 @@ impl<'t> Tables<'t> {
         if !is_first && (names().any(is_data) || self.is_pair(row)) {
             return None;
         }
-        if row.delimiter == SPACES && !(self.is_plain(row) && has_usual_name) {
+        if row.delimiter == SPACES && row.width > 1 && !(self.is_plain(row) && has_usual_name) {
             return None;
         }
         // A statement of a program ends with a semicolon.

@@ -21,6 +21,9 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// Commands line their columns up with spaces. As a delimiter, this stands for two or more.
 const SPACES: u8 = b' ';
 
+/// Parts of what a header calls the column of values, where another column may name a credential.
+const OF_VALUES: [&str; 5] = ["alue", "ata", "old", "Old", "efore"];
+
 /// Is given each secret in order, and may ask for no more.
 pub type Hide<'h> = dyn FnMut(Range<usize>) -> ControlFlow<()> + 'h;
 
@@ -118,10 +121,7 @@ impl<'t> Tables<'t> {
         let has_delimiter =
             memchr::memchr3(b',', b';', b'|', line.as_bytes()).is_some() || line.contains('\t');
         (has_delimiter || !line.contains(' ') || line.contains("  "))
-            && (self.search.names.may_be_in(line)
-                || ["alue", "ata", "old", "Old", "efore"]
-                    .iter()
-                    .any(|it| line.contains(it)))
+            && (self.search.names.may_be_in(line) || OF_VALUES.iter().any(|it| line.contains(it)))
     }
 
     /// Makes the row that starts here the header, if it is one under which something is hidden.
@@ -156,16 +156,7 @@ impl<'t> Tables<'t> {
             return false;
         };
         self.starts_as_table |= self.opens_text(row);
-        self.least_look = if self.is_plain(row) {
-            Look::Ordinary
-        } else if in_set!(
-            row.text(self.text).split(' ').next().unwrap_or_default(),
-            "export from global import return"
-        ) {
-            Look::Random
-        } else {
-            Look::Mixed
-        };
+        self.least_look = self.least_look_below(row);
         (self.at, self.last_width, self.columns) = (row.next, row.width, Some(columns));
         true
     }
@@ -222,6 +213,18 @@ impl<'t> Tables<'t> {
         let is_name = |cell: &str| !cell.is_empty() && !cell.contains([' ', ':', '=', '(']);
         let names = || row.names(self.text);
         row.start == 0 && row.width > 1 && (names().any(is_usual_name) || names().all(is_name))
+    }
+
+    #[rustfmt::skip]
+    fn least_look_below(&self, header: &Row) -> Look {
+        let first_word = header.text(self.text).split(' ').next().unwrap_or_default();
+        if self.is_plain(header) {
+            Look::Ordinary
+        } else if in_set!(first_word, "export from global import return") {
+            Look::Random
+        } else {
+            Look::Mixed
+        }
     }
 
     /// Whether a row has only short names, among them a usual one or one that the catalog hides.

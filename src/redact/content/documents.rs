@@ -61,8 +61,8 @@ impl Reader<'_> {
 /// The part of a token that is hidden, which runs to its end. A scheme such as `Bearer` stays.
 fn hidden_end(token: &str, shown: &str) -> Option<Range<usize>> {
     let kept = shown.strip_suffix('"')?.strip_suffix(REDACTED)?;
-    if token.starts_with('"') {
-        let start = kept.len().max(1 + scheme_len(&token[1..]));
+    if let Some(inside) = token.strip_prefix('"') {
+        let start = kept.len().max(1 + scheme_len(inside));
         (token != shown && token.starts_with(kept)).then(|| start..token.len() - 1)
     } else {
         Some(0..token.len())

@@ -97,7 +97,7 @@ class TestSql:
         assert "lost its fraction" in run("sql", "SELECT n / 2 FROM list_rows").stderr
 
     def test_tables_pass_their_arguments(self, run, upstream):
-        upstream.reply(whole([{"id": 5}]))
+        upstream.reply(whole([{"id": 5, "state": "open"}]))
         tables = {"open": {"name": "list_rows", "arguments": {"params": {"state": "open"}}}}
         assert run("sql", "SELECT id FROM open", "--tables", json.dumps(tables)).stdout.split() == ["id", "--", "5"]
         assert upstream.only.params["state"] == "open"

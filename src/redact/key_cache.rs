@@ -32,8 +32,16 @@ pub struct KeyCache<'a> {
     /// One more than a position in `known`, or 0.
     slots: [u8; 256],
     known: Vec<Known<'a>>,
-    /// The positions of the last key, and of the one that followed it the time before.
+    turn: Turn,
+}
+
+/// Where the reading of an object stands.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// The position of its last key, or before its first, of the key that it stands under.
     last: u8,
+    is_at_start: bool,
+    /// The position of the key that came here the time before.
     expected: u8,
 }
 
@@ -45,7 +53,9 @@ struct Known<'a> {
     quoted: &'a [u8],
     role: Role,
     is_plain: bool,
+    /// The positions of the key that followed it the last time, and of the first in its object.
     next: u8,
+    first_inside: u8,
 }
 
 impl Default for KeyCache<'_> {
@@ -53,23 +63,40 @@ impl Default for KeyCache<'_> {
         KeyCache {
             slots: [0; 256],
             known: Vec::new(),
-            last: u8::MAX,
-            expected: u8::MAX,
+            turn: Turn {
+                last: u8::MAX,
+                is_at_start: false,
+                expected: 0,
+            },
         }
     }
 }
 
 impl<'a> KeyCache<'a> {
+    /// Starts an object, and returns what [`Self::leave`] takes at its end.
+    #[inline(always)]
+    pub fn enter(&mut self) -> Turn {
+        let (outer, owner) = (self.turn, self.known.get(usize::from(self.turn.last)));
+        self.turn.is_at_start = true;
+        self.turn.expected = owner.map_or(0, |it| it.first_inside);
+        outer
+    }
+
+    #[inline(always)]
+    pub fn leave(&mut self, outer: Turn) {
+        self.turn = outer;
+    }
+
     /// Passes the key that comes next, and its colon.
     #[inline(always)]
     pub fn read(&mut self, scan: &mut Scanner<'a>, mask: &Mask) -> Result<Key, Stop> {
         scan.peek();
         let start = scan.at;
-        if let Some(known) = self.known.get(usize::from(self.expected))
+        if let Some(known) = self.known.get(usize::from(self.turn.expected))
             && let Some(ahead) = scan.text.as_bytes()[start..].first_chunk()
             && known.starts(ahead)
         {
-            (self.last, self.expected) = (self.expected, known.next);
+            self.turn = known.turn(self.turn.expected);
             scan.at += known.quoted.len() + 1;
             return Ok(known.at(start));
         }
@@ -94,11 +121,13 @@ impl<'a> KeyCache<'a> {
                 }
             }
         };
-        if let Some(last) = self.known.get_mut(usize::from(self.last)) {
-            last.next = position;
+        match self.known.get_mut(usize::from(self.turn.last)) {
+            Some(owner) if self.turn.is_at_start => owner.first_inside = position,
+            Some(last) => last.next = position,
+            None => {}
         }
         let known = &self.known[usize::from(position)];
-        (self.last, self.expected) = (position, known.next);
+        self.turn = known.turn(position);
         Ok(known.at(start))
     }
 }
@@ -115,6 +144,7 @@ impl<'a> Known<'a> {
             role: key.role,
             is_plain: key.is_plain,
             next: u8::MAX,
+            first_inside: u8::MAX,
         }
     }
 
@@ -123,6 +153,16 @@ impl<'a> Known<'a> {
     fn starts(&self, text: &[u8; GLANCE_BYTES]) -> bool {
         let same = same_bytes(&self.glance, text, 0) | same_bytes(&self.glance, text, 1) << 16;
         self.significant != 0 && same & self.significant == self.significant
+    }
+
+    /// The turn after this key, which has that position.
+    #[inline(always)]
+    fn turn(&self, position: u8) -> Turn {
+        Turn {
+            last: position,
+            is_at_start: false,
+            expected: self.next,
+        }
     }
 
     #[inline(always)]

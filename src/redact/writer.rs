@@ -146,8 +146,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
     #[inline(always)]
     fn string(&mut self, start: usize, escapes: Escapes, place: Place) -> Result<(), Stop> {
         let (text, end) = (self.scan.text.as_bytes(), self.scan.at);
-        let is_open = place.zone == Zone::Open && place.role.suspicion() == Suspicion::None;
-        if is_open
+        if place.is_open()
             && escapes == Escapes::None
             && !self.may_echo
             && end - start <= self.shown_at_most
@@ -302,6 +301,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
         let (mut narrowed, mut listing) = (Vec::new(), None);
         let initials = Initials::of(wanted.unwrap_or_default());
         let mut more = self.scan.open(b'}', depth)?;
+        let turn = self.keys.enter();
         self.out.byte(b'{');
         while more {
             let key = self.keys.read(&mut self.scan, self.mask)?;
@@ -374,6 +374,7 @@ impl<'a, const QUOTED: bool> Writer<'a, QUOTED> {
             count += 1;
             more = self.scan.more(b'}')?;
         }
+        self.keys.leave(turn);
         if has_value {
             self.hide_named_values(opening, first_mark, depth + 1)?;
         }

@@ -113,6 +113,13 @@ impl Place {
         self.zone.suspicion(self.role)
     }
 
+    /// Whether nothing here makes a string suspect. The commonest roles are told without a call.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        let is_common = matches!(self.role, Role::Plain | Role::Descriptive | Role::Name);
+        self.zone == Zone::Open && (is_common || self.role.suspicion() == Suspicion::None)
+    }
+
     /// Whether a number is hidden here.
     #[inline(always)]
     pub fn hides_digits(self) -> bool {
